@@ -1,0 +1,41 @@
+"""Runs migrations on the connection handed in, or else on the database that versebase uses."""
+
+import sqlalchemy
+from alembic import context
+
+from lyricsdb.connection import connect_unmigrated
+from lyricsdb.migrations import VERSION_TABLE
+from lyricsdb.tables import SCHEMAS, metadata
+
+
+def is_fixed(name, kind, parents):
+    """Leave dbt's schemas, the families' tables and users' tables out of comparisons."""
+    if kind == "schema":
+        return name in SCHEMAS
+    return kind != "table" or parents["schema_qualified_table_name"] in metadata.tables
+
+
+def transactional_connection():
+    connection = connect_unmigrated()
+    connection.autocommit = False
+    return connection
+
+
+def migrate(connection):
+    context.configure(
+        connection=connection,
+        target_metadata=metadata,
+        include_schemas=True,
+        include_name=is_fixed,
+        version_table=VERSION_TABLE,
+        version_table_schema="public",
+    )
+    context.run_migrations()
+
+
+if given := context.config.attributes.get("connection"):
+    migrate(given)
+else:
+    engine = sqlalchemy.create_engine("postgresql+psycopg://", creator=transactional_connection)
+    with engine.begin() as own:
+        migrate(own)

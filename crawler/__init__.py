@@ -1,0 +1,1 @@
+"""The Scrapy project: looks songs up and fills `raw`."""

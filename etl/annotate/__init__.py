@@ -1,0 +1,1 @@
+"""Tokens, tags, lemmas, dependencies and names: computed once, shared by all families."""

@@ -1,0 +1,153 @@
+"""Connections to the chosen database, which is started, created and migrated on the way."""
+
+import contextlib
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import psycopg
+from psycopg import sql
+from psycopg.conninfo import conninfo_to_dict
+
+from lyricsdb import migrations, settings
+from lyricsdb.errors import UserError
+from lyricsdb.server import cluster, control
+from lyricsdb.terminal import note
+
+Connection = psycopg.Connection[tuple[Any, ...]]
+
+_OLDEST_SERVER = 15
+_RECOVERY_SECONDS = 120
+
+
+def parameters(database: str | None = None) -> dict[str, Any]:
+    """libpq's parameters for the database. They may hold a password: never print them."""
+    name = settings.checked_database_name(database) if database else settings.chosen_database()
+    url = settings.database_url()
+    if url is None:
+        port = control.start()
+        return {
+            "host": str(cluster.socket_folder()),
+            "port": str(port),
+            "user": cluster.ROLE,
+            "dbname": name or settings.DEFAULT_DATABASE,
+        }
+    scheme, separator, rest = url.partition("://")
+    try:
+        # SQLAlchemy users write the driver into the scheme.
+        given = conninfo_to_dict(scheme.partition("+")[0] + separator + rest if rest else url)
+    except psycopg.ProgrammingError:
+        given = None  # libpq's own message would quote the password
+    # An unescaped '@' or '/' in a password spills the rest of it into the host or the port.
+    if given is None or "@" in "".join(str(given.get(k, "")) for k in ("host", "port", "dbname")):
+        raise UserError(
+            "VERSEBASE_DATABASE_URL is not a PostgreSQL URL.\n"
+            "Write postgresql://user:password@host:5432/name, with the password percent-encoded."
+        )
+    return {**given, "dbname": name or given.get("dbname") or settings.DEFAULT_DATABASE}
+
+
+def database_name() -> str:
+    return str(parameters()["dbname"])
+
+
+def client_environment() -> dict[str, str]:
+    """Variables that point psql, pg_dump and dbt at the database, the password among them."""
+    variables = {
+        option.keyword.decode(): option.envvar.decode()
+        for option in psycopg.pq.Conninfo.get_defaults()
+        if option.envvar
+    }
+    return {variables[key]: str(value) for key, value in parameters().items() if key in variables}
+
+
+def database_folder(kind: str) -> Path:
+    """A folder of the home for this database's files of one kind, such as `models`."""
+    folder = settings.home() / kind / database_name().replace("/", "_")
+    folder.mkdir(parents=True, exist_ok=True)
+    return folder
+
+
+def _open(options: dict[str, Any]) -> Connection:
+    defaults: dict[str, Any] = {"connect_timeout": 10, "application_name": "versebase"}
+    deadline = time.monotonic() + _RECOVERY_SECONDS
+    while True:
+        try:
+            return psycopg.connect(
+                **{**defaults, **options, "client_encoding": "utf8"}, autocommit=True
+            )
+        except psycopg.OperationalError as error:
+            if "the database system is" not in str(error) or time.monotonic() > deadline:
+                raise
+            time.sleep(0.2)  # it is starting, or recovering from a crash
+
+
+def _create_database(options: dict[str, Any]) -> None:
+    name = options["dbname"]
+    with _open({**options, "dbname": "postgres"}) as server:
+        server.execute("select pg_advisory_lock(hashtext('versebase.create'))")
+        if server.execute("select from pg_database where datname = %s", [name]).rowcount:
+            return
+        statement = sql.SQL("create database {} template template0 encoding 'UTF8'")
+        try:
+            server.execute(statement.format(sql.Identifier(name)))
+        except psycopg.errors.InsufficientPrivilege as error:
+            raise UserError(
+                f"The database {name!r} does not exist, and this user may not create it.\n"
+                "Ask the server's administrator to create it."
+            ) from error
+
+
+def connect_unmigrated(database: str | None = None, *, create: bool = True) -> Connection:
+    """A connection to the database as it stands, for backups and migrations."""
+    options = parameters(database)
+    try:
+        return _open(options)
+    except psycopg.OperationalError as error:
+        reason = str(error).partition("\n")[0]
+    if create:
+        with contextlib.suppress(psycopg.OperationalError):
+            _create_database(options)
+            return _open(options)
+    step = "VERSEBASE_DATABASE_URL" if settings.database_url() else "the database's name"
+    raise UserError(f"Cannot connect to PostgreSQL: {reason}\nCheck {step}.")
+
+
+def connect(database: str | None = None, *, create: bool = True) -> Connection:
+    """A connection in autocommit mode: group writes with `connection.transaction()`."""
+    connection = connect_unmigrated(database, create=create)
+    try:
+        if connection.info.server_version < _OLDEST_SERVER * 10_000:
+            raise UserError(f"This server is too old. Use PostgreSQL {_OLDEST_SERVER} or later.")
+        # Without this, the query of a killed command would run on and keep its locks.
+        with contextlib.suppress(psycopg.errors.InvalidParameterValue):  # servers on Windows
+            connection.execute("set client_connection_check_interval = 500")
+        if not migrations.is_current(connection):
+            with exclusive(connection, "migration"):
+                migrations.upgrade(lambda: _open(parameters(database)))
+    except BaseException:
+        connection.close()
+        raise
+    return connection
+
+
+@contextlib.contextmanager
+def exclusive(connection: Connection, work: str) -> Iterator[None]:
+    """Let one command at a time do this kind of work in the database. The others wait."""
+    key = [f"versebase.{work}"]
+    if not scalar(connection, "select pg_try_advisory_lock(hashtext(%s))", key):
+        note(f"Waiting for another command's {work} to finish.")
+        connection.execute("select pg_advisory_lock(hashtext(%s))", key)
+    try:
+        yield
+    finally:
+        # The lock ends with the session, so a broken connection needs no unlocking.
+        with contextlib.suppress(psycopg.Error):
+            connection.execute("select pg_advisory_unlock(hashtext(%s))", key)
+
+
+def scalar(connection: Connection, query: str | sql.Composed, values: Any = None) -> Any:
+    """The first value of the first row; None if there is no row."""
+    row = connection.execute(query, values).fetchone()
+    return row[0] if row else None

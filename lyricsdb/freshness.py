@@ -1,0 +1,99 @@
+"""Whether the marts hold all of the raw data, computed by the installed code.
+
+The ETL stamps `features.builds` when it completes, and dbt copies that stamp to each table that
+it builds. Readers compare the stamps with the raw tables and the installed versions.
+"""
+
+import contextlib
+import json
+from collections.abc import Iterator, Mapping
+from importlib.metadata import entry_points
+
+from psycopg.types.json import Jsonb
+
+from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.hashing import hash_id
+
+# Held by whatever writes or reads derived data: linking, the ETL, dbt, loading for training.
+BUILD = "build"
+_NEEDED_MARTS = {"marts.songs", "marts.song_features"}
+
+
+def raw_digest(connection: Connection) -> str:
+    return str(
+        scalar(
+            connection,
+            """
+            select concat_ws(
+                ':', count(*), bit_xor(record_id),
+                (select count(record_id) from raw.answers)
+            )
+            from raw.records
+            """,
+        )
+    )
+
+
+def installed_versions() -> dict[str, str]:
+    versions: dict[str, str] = {}
+    for stage in entry_points(group="versebase.versions"):
+        versions |= stage.load()()
+    return versions
+
+
+def built_versions(connection: Connection) -> dict[str, str]:
+    """The versions of the cleaner and of each family at the last complete ETL run."""
+    return scalar(connection, "select versions from features.builds where step = 'etl'") or {}
+
+
+def mark_started(connection: Connection) -> None:
+    connection.execute("delete from features.builds where step = 'etl'")
+
+
+def mark_built(connection: Connection, raw: str, versions: Mapping[str, str], state: str) -> None:
+    """Stamp a complete ETL run. `state` covers what else shaped it, such as its options."""
+    digest = f"{hash_id(raw, json.dumps(versions, sort_keys=True), state) % 2**64:016x}"
+    connection.execute(
+        "insert into features.builds (step, digest, raw_digest, versions) "
+        "values ('etl', %s, %s, %s)",
+        [digest, raw, Jsonb(versions)],
+    )
+
+
+def staleness(connection: Connection) -> str | None:
+    """Why the marts are out of date, and the next step; None if they are current."""
+    rebuild = "Run `versebase etl`, then `versebase dbt build`."
+    if not scalar(connection, "select exists (select from raw.records)"):
+        return "This database has no songs.\nRun `versebase run FILE`, or choose another with --db."
+    etl = connection.execute(
+        "select digest, raw_digest, versions from features.builds where step = 'etl'"
+    ).fetchone()
+    if etl is None:
+        return f"The features are not complete.\n{rebuild}"
+    digest, raw, built = etl
+    if raw != raw_digest(connection):
+        return f"Songs were imported or crawled after the features were computed.\n{rebuild}"
+    installed = installed_versions()
+    # A family that only this machine cannot run, for want of a lexicon, is still good to read.
+    changed = sorted(name for name in installed if built.get(name) != installed[name])
+    if changed:
+        return f"The features were computed before a change to: {', '.join(changed)}.\n{rebuild}"
+    marts = dict(
+        connection.execute(
+            "select step, digest from features.builds "
+            "where step <> 'etl' and to_regclass(step) is not null"
+        ).fetchall()
+    )
+    if not marts.keys() >= _NEEDED_MARTS or set(marts.values()) != {digest}:
+        return "The marts are older than the features.\nRun `versebase dbt build`."
+    return None
+
+
+@contextlib.contextmanager
+def current_marts(connection: Connection) -> Iterator[None]:
+    """Refuse outdated marts, and keep current ones from changing while the block reads them."""
+    with exclusive(connection, BUILD):
+        if reason := staleness(connection):
+            raise UserError(reason)
+        yield

@@ -1,0 +1,1 @@
+"""The private PostgreSQL server, used when no `VERSEBASE_DATABASE_URL` is set."""

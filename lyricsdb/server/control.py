@@ -1,0 +1,94 @@
+"""Starting and stopping the private server."""
+
+import contextlib
+import signal
+import time
+from pathlib import Path
+
+import psutil
+from filelock import FileLock
+
+from lyricsdb.errors import UserError
+from lyricsdb.server import cluster
+
+_PATIENCE_SECONDS = 600  # recovery after a crash replays up to max_wal_size of log
+
+
+def _status_lines() -> list[str]:
+    """postmaster.pid: the process is on its first line, the port on the 4th, the state last."""
+    try:
+        return (cluster.data_folder() / "postmaster.pid").read_text().splitlines()
+    except FileNotFoundError:
+        return []
+
+
+def _is_ours(process: psutil.Process) -> bool:
+    try:
+        return process.name() == "postgres" and Path(process.cwd()) == cluster.data_folder()
+    except psutil.Error:
+        return False
+
+
+def _postmaster() -> psutil.Process | None:
+    try:
+        process = psutil.Process(int(_status_lines()[0]))
+    except (IndexError, ValueError, psutil.Error):
+        return None
+    return process if _is_ours(process) else None
+
+
+def _wait_until_gone(processes: list[psutil.Process]) -> None:
+    # psutil's own wait never ends for a zombie, and containers often have no one to reap it.
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while any(map(_is_ours, processes)):
+        if time.monotonic() > deadline:
+            raise UserError(f"The private server does not stop. See {cluster.log_file()}.")
+        time.sleep(0.02)
+
+
+def _clear_remains() -> None:
+    """End what a killed server left. Its backends must be gone before its lock files go."""
+    orphans = [process for process in psutil.process_iter() if _is_ours(process)]
+    for orphan in orphans:
+        with contextlib.suppress(psutil.NoSuchProcess):
+            orphan.kill()
+    _wait_until_gone(orphans)
+    data = cluster.data_folder()
+    for leftover in (data / "postmaster.pid", *data.glob(".s.PGSQL.*")):
+        leftover.unlink(missing_ok=True)
+
+
+def _lock() -> FileLock:
+    cluster.make_folder()
+    return FileLock(cluster.folder() / "control.lock")
+
+
+def start() -> int:
+    """Make sure that the server runs, and return the port in its socket's name."""
+    with _lock():
+        deadline = time.monotonic() + _PATIENCE_SECONDS
+        while time.monotonic() < deadline:
+            if _postmaster() is None:
+                if not cluster.data_folder().exists():
+                    cluster.create()
+                _clear_remains()
+                cluster.configure()
+                cluster.run_in(
+                    cluster.data_folder(), "pg_ctl", "start", f"--timeout={_PATIENCE_SECONDS}"
+                )
+            status = _status_lines()
+            if status and status[-1].strip() == "ready":
+                return int(status[3])
+            time.sleep(0.05)
+    raise UserError(f"The private server does not start. See {cluster.log_file()}.")
+
+
+def stop() -> bool:
+    """Stop the server cleanly. False if it was not running."""
+    with _lock():
+        postmaster = _postmaster()
+        if postmaster is None:
+            return False
+        postmaster.send_signal(signal.SIGINT)
+        _wait_until_gone([postmaster])
+        return True

@@ -1,0 +1,11 @@
+"""The fixed tables, a module for each subject. Alembic's migrations must agree with them."""
+
+import importlib
+import pkgutil
+
+from lyricsdb.tables.base import SCHEMAS, metadata
+
+for _module in pkgutil.iter_modules(__path__):
+    importlib.import_module(f"{__name__}.{_module.name}")
+
+__all__ = ["SCHEMAS", "metadata"]

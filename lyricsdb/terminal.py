@@ -1,0 +1,56 @@
+"""Terminal output: data on standard output, progress and notes on standard error."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    MofNCompleteColumn,
+    Progress,
+    TextColumn,
+    TimeRemainingColumn,
+)
+from rich.table import Table
+from rich.text import Text
+
+# Markup and emoji codes are off, because titles such as "[red]" or ":fire:" are users' text.
+out = Console(markup=False, highlight=False, emoji=False)
+err = Console(markup=False, highlight=False, emoji=False, stderr=True)
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(value: object) -> str:
+    """The value as text that cannot drive the terminal."""
+    return "" if value is None else _CONTROL.sub("\ufffd", str(value))
+
+
+def note(message: str) -> None:
+    err.print(printable(message), soft_wrap=True)
+
+
+def print_table(
+    headers: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None
+) -> None:
+    table = Table(title=Text(printable(title)) if title else None, title_justify="left")
+    for header in headers:
+        table.add_column(Text(printable(header)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(cell)) for cell in row))
+    # A pipe or file has no width to fit, and folded cells would defeat grep.
+    console = out if out.is_terminal else Console(width=10_000)
+    console.print(table)
+
+
+def progress() -> Progress:
+    """Bars with a time estimate. They are drawn only on a terminal."""
+    return Progress(
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+        console=err,
+        disable=not err.is_terminal,
+        redirect_stdout=False,
+    )

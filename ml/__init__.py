@@ -1,0 +1,1 @@
+"""Experiments and models: reads `marts`, writes `ml`."""

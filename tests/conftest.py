@@ -1,0 +1,78 @@
+"""A real PostgreSQL server for the test run, and a new database for each test that asks."""
+
+import contextlib
+import itertools
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings as hypothesis_settings
+
+from lyricsdb.connection import connect, connect_unmigrated
+from lyricsdb.server import control
+
+hypothesis_settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=60, database=None
+)
+hypothesis_settings.load_profile("seeded")
+
+_database_numbers = itertools.count(1)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def home(tmp_path_factory):
+    """Keeps every test away from the user's own data and settings."""
+    folder = tmp_path_factory.mktemp("home")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in list(os.environ):
+            if name.startswith(("VERSEBASE_", "PG", "DBT_")) and name != "VERSEBASE_CACHE":
+                patch.delenv(name)
+        patch.setenv("VERSEBASE_HOME", str(folder))
+        # An empty folder, so that results do not depend on the lexicons that this user fetched.
+        patch.setenv("VERSEBASE_RESOURCES", str(tmp_path_factory.mktemp("no-lexicons")))
+        yield folder
+        control.stop()
+
+
+@pytest.fixture(scope="session")
+def new_database(home):
+    """`with new_database() as connection` chooses a new database, or a copy of `template`."""
+    connect("migrated").close()
+
+    @contextlib.contextmanager
+    def chosen(template="migrated"):
+        name = f"test_{next(_database_numbers)}"
+        with connect_unmigrated("postgres") as server:
+            server.execute(f'create database {name} template "{template}"')
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setenv("VERSEBASE_DB", name)
+            with connect() as connection:
+                yield connection
+
+    return chosen
+
+
+@pytest.fixture
+def db(new_database):
+    """A connection to an empty database, which commands run by the test also use."""
+    with new_database() as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
+def cli():
+    """Runs `versebase` as a user does. It must succeed unless `check=False`."""
+
+    def run(*arguments, check=True, **options):
+        result = subprocess.run(
+            [sys.executable, "-m", "versebase", *map(str, arguments)],
+            capture_output=True,
+            text=True,
+            **options,
+        )
+        assert "Traceback" not in result.stderr, result.stderr
+        assert not check or result.returncode == 0, result.stdout + result.stderr
+        return result
+
+    return run

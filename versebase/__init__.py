@@ -1,0 +1,1 @@
+"""Song lyrics in; a SQL feature store and honest experiments out."""

@@ -1,0 +1,1 @@
+"""A module for each subcommand. Each imports its heavy libraries only when it runs."""
