@@ -1,0 +1,1 @@
+"""Counts, word lists and rules that the word-level families share."""

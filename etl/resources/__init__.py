@@ -1,0 +1,1 @@
+"""Lexicon files: those inside installed packages, and those that a user downloads."""

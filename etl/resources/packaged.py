@@ -1,0 +1,12 @@
+"""Data files of installed packages."""
+
+from importlib.util import find_spec
+from pathlib import Path
+
+
+def package_file(package: str, path: str) -> Path:
+    """The file, found without importing the package, which may be slow or differently licensed."""
+    spec = find_spec(package)
+    if spec is None or spec.origin is None:
+        raise ModuleNotFoundError(f"No module named {package!r}", name=package)
+    return Path(spec.origin).parent / path
