@@ -1,10 +1,10 @@
 """From texts to annotated lyrics. Each distinct line of a text is annotated once."""
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
-from etl.annotate.lyric import Lyric, line_spans
-from etl.annotate.pipeline import load_pipeline, pipeline_version
+from etl.annotate.lyric import Line, Lyric, distinct_lines
+from etl.annotate.pipeline import is_default_pipeline, load_pipeline, pipeline_version
 from etl.annotate.plain import annotate_plainly
 from etl.annotate.tokens import Tokenizer, TokenLine
 
@@ -16,17 +16,20 @@ def annotator_version() -> str:
 
 
 @functools.cache
-def _tokenizer() -> Tokenizer:
-    return Tokenizer(load_pipeline().tokenizer)
+def load_annotator() -> tuple[Tokenizer, Callable[[Sequence[TokenLine]], list[Line]]]:
+    pipeline = load_pipeline()
+    tokenizer = Tokenizer(pipeline.tokenizer)
+    if not is_default_pipeline():
+        return tokenizer, functools.partial(annotate_plainly, pipeline)
+    from etl.annotate.fast import FastAnnotator
 
-
-def tokenize(text: str) -> list[TokenLine]:
-    return _tokenizer()(list(dict.fromkeys(text[start:end] for start, end in line_spans(text))))
+    return tokenizer, FastAnnotator(pipeline)
 
 
 def annotate(texts: Sequence[str]) -> list[Lyric]:
-    tokenized = [tokenize(text) for text in texts]
-    lines = iter(annotate_plainly(load_pipeline(), [line for text in tokenized for line in text]))
+    tokenize, annotate_lines = load_annotator()
+    tokenized = [tokenize(distinct_lines(text)) for text in texts]
+    lines = iter(annotate_lines([line for text in tokenized for line in text]))
     return [
         Lyric(text, {line.text: next(lines) for line in distinct})
         for text, distinct in zip(texts, tokenized, strict=True)

@@ -95,6 +95,10 @@ def line_spans(text: str) -> list[tuple[int, int]]:
     return [match.span() for match in _LINE.finditer(text)]
 
 
+def distinct_lines(text: str) -> list[str]:
+    return list(dict.fromkeys(_LINE.findall(text)))
+
+
 class Lyric:
     """`lines` are the non-blank lines in order, and `offsets` their starts in `text`."""
 

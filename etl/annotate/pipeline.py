@@ -38,12 +38,20 @@ def pipeline_folder() -> Path:
     )
 
 
-def pipeline_version() -> str:
-    meta = json.loads((pipeline_folder() / "meta.json").read_bytes())
+@functools.cache
+def _version_in(folder: Path) -> str:
+    meta = json.loads((folder / "meta.json").read_bytes())
     return f"{meta['lang']}_{meta['name']}-{meta['version']}"
 
 
-@functools.cache
+def pipeline_version() -> str:
+    return _version_in(pipeline_folder())
+
+
+def is_default_pipeline() -> bool:
+    return pipeline_version() == f"{_DEFAULT}-{_DEFAULT_VERSION}"
+
+
 def load_pipeline() -> "Language":
     import spacy
 

@@ -1,0 +1,107 @@
+"""The whole ETL: link records to songs, clean and choose their lyrics, compute what is missing."""
+
+import math
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+
+from psycopg import sql
+
+from etl.clean.refresh import refresh_lyrics
+from etl.registry import all_families, installed_families, skipped_notes
+from etl.store.backlog import batches, drop_orphans, find_backlog
+from etl.store.publish import family_table, publish
+from etl.store.worker import compute_batch
+from etl.versions import installed_versions
+from lyricsdb import freshness
+from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.executor import Workers, run_batches
+from lyricsdb.linking import link_songs
+from lyricsdb.terminal import note, progress
+
+# Below the smaller size a second process costs more to start than it saves.
+_BATCH_SIZES = (128, 256)
+
+
+@dataclass(frozen=True)
+class Summary:
+    computed_texts: int
+    usable_songs: int
+    failed_songs: int
+    songs: int
+
+    def __str__(self) -> str:
+        failed = f" {self.failed_songs:,} failed: see features.failures." * bool(self.failed_songs)
+        return (
+            f"Computed features for {self.computed_texts:,} texts. "
+            f"{self.usable_songs:,} of {self.songs:,} songs are usable.{failed}"
+        )
+
+
+def _forget(connection: Connection, families: Collection[str]) -> None:
+    for name in families:
+        table = family_table(all_families()[name])
+        with connection.transaction():
+            connection.execute(sql.SQL("delete from {}").format(table))
+            connection.execute("delete from features.failures where family = %s", [name])
+
+
+def _compute_backlog(connection: Connection, versions: Mapping[str, str], workers: Workers) -> int:
+    count = find_backlog(connection, versions)
+    if not count:
+        return 0
+    # A whole number of rounds, so that no worker idles while another does a last batch.
+    smallest, largest = _BATCH_SIZES
+    rounds = math.ceil(count / workers.processes / largest)
+    size = max(smallest, math.ceil(count / workers.processes / rounds))
+    with progress() as bars:
+        bar = bars.add_task("Features", total=count)
+        for done in run_batches(compute_batch, batches(connection, versions, size), workers):
+            bars.advance(bar, done)
+    return count
+
+
+def _summary(connection: Connection, computed: int) -> Summary:
+    counts = connection.execute(
+        """
+        select
+            count(*) filter (where status = 'ok' and failed.text_id is null),
+            count(*) filter (where status = 'ok' and failed.text_id is not null),
+            count(*)
+        from lyrics.choices
+        left join (select distinct text_id from features.failures) as failed using (text_id)
+        """
+    ).fetchall()
+    return Summary(computed, *counts[0])
+
+
+def run_etl(
+    connection: Connection,
+    workers: Workers | None = None,
+    *,
+    thesis_rule: bool = False,
+    recompute: Collection[str] = (),
+) -> Summary:
+    workers = workers or Workers()
+    if unknown := set(recompute) - all_families().keys():
+        raise UserError(
+            f"There is no family {', '.join(sorted(unknown))}.\n"
+            f"Choose from: {', '.join(all_families())}."
+        )
+    with exclusive(connection, freshness.BUILD):
+        installed = installed_families()
+        for line in skipped_notes(installed):
+            note(line)
+        # Read first: rows that an import adds while this runs must leave the stamp outdated.
+        raw = freshness.raw_digest(connection)
+        freshness.mark_started(connection)
+        link_songs(connection)
+        refresh_lyrics(connection, workers, thesis_rule=thesis_rule)
+        publish(connection, installed)
+        _forget(connection, recompute)
+        versions = {entry.family.name: entry.version for entry in installed if entry.version}
+        computed = _compute_backlog(connection, versions, workers)
+        drop_orphans(connection)
+        failures = scalar(connection, "select bit_xor(text_id) from features.failures")
+        freshness.mark_built(connection, raw, installed_versions(), f"{thesis_rule}:{failures}")
+        return _summary(connection, computed)

@@ -1,0 +1,130 @@
+"""Family tables, column comments and the catalogue, all from the families' declarations."""
+
+from collections.abc import Sequence
+
+import psycopg
+from psycopg import sql
+
+from etl.family import Family
+from etl.registry import Installed
+from lyricsdb.bulk import copy_rows
+from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
+
+Columns = dict[str, tuple[str, str]]  # name: type and comment
+
+_KEYS: dict[str, Columns] = {
+    "text": {"text_id": ("int8", "The text, in lyrics.texts.")},
+    "song": {
+        "song_id": ("int8", "The song, in lyrics.choices."),
+        "input_id": ("int8", "Hash of the text and context that the values were computed from."),
+    },
+}
+_RETIRED = "No longer computed. Kept, without new values, because a view depends on it."
+
+
+def family_table(family: Family) -> sql.Identifier:
+    return sql.Identifier("features", family.name)
+
+
+def key_column(family: Family) -> sql.Identifier:
+    return sql.Identifier(f"{family.keyed_by}_id")
+
+
+def family_columns(family: Family) -> Columns:
+    columns = _KEYS[family.keyed_by] | {
+        "version": ("text", "Version of the family, model and lexicons behind these values.")
+    }
+    columns |= {feature.name: ("float4", feature.description) for feature in family.features}
+    if family.has_vector:
+        columns["vector"] = ("float4[]", "The family's vector for the text.")
+    return columns
+
+
+def _stored_comments(connection: Connection, family: Family) -> dict[str, str | None]:
+    rows = connection.execute(
+        "select attname, col_description(attrelid, attnum) from pg_attribute "
+        "where attrelid = to_regclass(%s) and attnum > 0 and not attisdropped",
+        [family_table(family).as_string()],
+    )
+    return dict(rows.fetchall())
+
+
+def _drop_unless_used(connection: Connection, statement: sql.Composed) -> str | None:
+    """None if dropped; otherwise PostgreSQL's account of what depends on it."""
+    try:
+        with connection.transaction():
+            connection.execute(statement)
+    except psycopg.errors.DependentObjectsStillExist as error:
+        return error.diag.message_detail
+    return None
+
+
+def _shape_table(connection: Connection, family: Family) -> None:
+    table = family_table(family)
+    columns = family_columns(family)
+    key = next(iter(columns))
+    stored = _stored_comments(connection, family)
+    if stored and key not in stored:
+        if users := _drop_unless_used(connection, sql.SQL("drop table {}").format(table)):
+            raise UserError(
+                f"The family {family.name} has a new key, but {'; '.join(users.splitlines())}.\n"
+                "Drop those views, or give the family a new name."
+            )
+        stored = {}
+    if not stored:
+        statement = sql.SQL("create table {} ({} int8 primary key)")
+        connection.execute(statement.format(table, key_column(family)))
+        stored = {key: None}
+    additions = [
+        sql.SQL("add column {} {}").format(sql.Identifier(name), sql.SQL(type_))
+        for name, (type_, _) in columns.items()
+        if name not in stored
+    ]
+    if additions:
+        connection.execute(sql.SQL("alter table {} {}").format(table, sql.SQL(",").join(additions)))
+    comments = {name: comment for name, (_, comment) in columns.items()}
+    for name in sorted(stored.keys() - columns.keys()):
+        drop = sql.SQL("alter table {} drop column {}").format(table, sql.Identifier(name))
+        if _drop_unless_used(connection, drop):
+            comments[name] = _RETIRED
+    statements = [sql.SQL("comment on table {} is {}").format(table, family.description)] + [
+        sql.SQL("comment on column {}.{} is {}").format(table, sql.Identifier(name), comment)
+        for name, comment in comments.items()
+        if stored.get(name) != comment
+    ]
+    connection.execute(sql.SQL(";").join(statements))
+
+
+def publish(connection: Connection, installed: Sequence[Installed]) -> None:
+    """An uninstalled family leaves the catalogue, but its table stays for when it returns."""
+    with connection.transaction():
+        for entry in installed:
+            _shape_table(connection, entry.family)
+        connection.execute("delete from features.families; delete from features.catalog")
+        copy_rows(
+            connection,
+            "features.families",
+            ["name", "description", "keyed_by", "has_vector", "version", "skip_reason"],
+            [
+                (f.name, f.description, f.keyed_by, f.has_vector, entry.version, entry.skip_reason)
+                for entry in installed
+                for f in [entry.family]
+            ],
+        )
+        declared = ["name", "description", "citation", "departure", "low", "high"]
+        declared.append("depends_on_length")
+        features = [(e.family.name, feature) for e in installed for feature in e.family.features]
+        copy_rows(
+            connection,
+            "features.catalog",
+            ["position", "family", "feature_sets", *declared],
+            [
+                (position, family, list(feature.sets), *(getattr(feature, d) for d in declared))
+                for position, (family, feature) in enumerate(features, 1)
+            ],
+        )
+        connection.execute(
+            "delete from features.failures where not exists (select from features.families "
+            "where families.name = failures.family and families.version = failures.version)"
+        )

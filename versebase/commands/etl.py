@@ -1,0 +1,29 @@
+"""`versebase etl`"""
+
+import click
+
+from lyricsdb.executor import Workers, worker_options
+
+thesis_rule_option = click.option(
+    "--thesis-rule",
+    is_flag=True,
+    help="Use a song only if three sources agree on its lyrics, as Wurzinger did.",
+)
+
+
+@click.command()
+@thesis_rule_option
+@click.option(
+    "--recompute",
+    metavar="FAMILY",
+    multiple=True,
+    help="Compute this family again for every song, failed ones included.",
+)
+@worker_options
+def command(thesis_rule: bool, recompute: tuple[str, ...], workers: Workers) -> None:
+    """Clean the lyrics, and compute the features that are missing or outdated."""
+    from etl.run import run_etl
+    from lyricsdb.connection import connect
+
+    with connect() as connection:
+        click.echo(run_etl(connection, workers, thesis_rule=thesis_rule, recompute=recompute))
