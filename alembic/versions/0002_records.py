@@ -1,4 +1,4 @@
-"""Create raw.imports, raw.records."""
+"""Create raw.imports, raw.records, raw.rejections."""
 
 import sqlalchemy as sa
 from alembic import op
@@ -196,4 +196,39 @@ def upgrade():
         sa.PrimaryKeyConstraint("record_id", name=op.f("records_pkey")),
         schema="raw",
         comment="One row for each distinct statement about a song, from a file's row or a crawl answer: any of a lyric version, genres, years, a chart entry, acoustic values and a playlist track.",
+    )
+    op.create_table(
+        "rejections",
+        sa.Column(
+            "rejection_id",
+            sa.BigInteger(),
+            autoincrement=False,
+            nullable=False,
+            comment="Hash of path, line, reason and text.",
+        ),
+        sa.Column(
+            "import_id", sa.BigInteger(), nullable=False, comment="The import that first met it."
+        ),
+        sa.Column(
+            "path",
+            sa.Text(),
+            nullable=False,
+            comment="The file; one inside an archive follows the archive's path.",
+        ),
+        sa.Column(
+            "line",
+            sa.BigInteger(),
+            nullable=True,
+            comment="Where the row starts; NULL if the whole file is meant.",
+        ),
+        sa.Column("reason", sa.Text(), nullable=False, comment="Why it could not be used."),
+        sa.Column(
+            "text",
+            sa.Text(),
+            nullable=True,
+            comment="The row, cut to 100,000 characters, with bad bytes escaped.",
+        ),
+        sa.PrimaryKeyConstraint("rejection_id", name=op.f("rejections_pkey")),
+        schema="raw",
+        comment="One row for each row of a file that could not be used.",
     )

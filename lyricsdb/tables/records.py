@@ -58,3 +58,14 @@ records = table(
     optional("extra", JSONB, "The row's other columns, by their given names."),
     one_of("genre_level", "song", "album", "artist", "playlist"),
 )
+
+rejections = table(
+    "raw.rejections",
+    "One row for each row of a file that could not be used.",
+    key("rejection_id", sa.BigInteger, "Hash of path, line, reason and text."),
+    required("import_id", sa.BigInteger, "The import that first met it."),
+    required("path", sa.Text, "The file; one inside an archive follows the archive's path."),
+    optional("line", sa.BigInteger, "Where the row starts; NULL if the whole file is meant."),
+    required("reason", sa.Text, "Why it could not be used."),
+    optional("text", sa.Text, "The row, cut to 100,000 characters, with bad bytes escaped."),
+)
