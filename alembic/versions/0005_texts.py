@@ -24,6 +24,12 @@ def upgrade():
             nullable=False,
             comment="The sung words: a line a line, and a blank line between stanzas.",
         ),
+        sa.Column(
+            "fingerprint",
+            postgresql.ARRAY(sa.BigInteger()),
+            nullable=True,
+            comment="MinHash bands, which near-identical texts share.",
+        ),
         sa.PrimaryKeyConstraint("text_id", name=op.f("texts_pkey")),
         schema="lyrics",
         comment="One row for each distinct cleaned text.",
@@ -50,7 +56,7 @@ def upgrade():
             "reason", sa.Text(), nullable=True, comment="The evidence for a status other than ok."
         ),
         sa.Column(
-            "language", sa.Text(), nullable=True, comment="ISO 639-1 code of the text's language."
+            "language", sa.Text(), nullable=True, comment="ISO 639 code of the text's language."
         ),
         sa.Column("text_id", sa.BigInteger(), nullable=True, comment="The cleaned text."),
         sa.Column(
@@ -63,7 +69,7 @@ def upgrade():
             "changes",
             postgresql.JSONB(astext_type=sa.Text()),
             nullable=True,
-            comment="Each removal and expansion, with its rule.",
+            comment="Each removal and expansion, as {rule, before, after}.",
         ),
         sa.PrimaryKeyConstraint("record_id", name=op.f("versions_pkey")),
         schema="lyrics",
@@ -83,7 +89,7 @@ def upgrade():
         sa.Column("record_id", sa.BigInteger(), nullable=True, comment="The chosen version."),
         sa.Column("text_id", sa.BigInteger(), nullable=True, comment="Its cleaned text."),
         sa.Column(
-            "language", sa.Text(), nullable=True, comment="ISO 639-1 code of the text's language."
+            "language", sa.Text(), nullable=True, comment="ISO 639 code of the text's language."
         ),
         sa.Column(
             "agreeing_source_count",
@@ -109,9 +115,30 @@ def upgrade():
             nullable=True,
             comment="Hash of text_id and context; NULL unless status is ok.",
         ),
+        sa.Column(
+            "contradicting_source_count",
+            sa.SmallInteger(),
+            nullable=True,
+            comment="Sources with other words, or that say instrumental.",
+        ),
+        sa.Column(
+            "rule",
+            sa.Text(),
+            nullable=True,
+            comment="The rule that chose, with its version and the cleaner's.",
+        ),
+        sa.Column(
+            "records_digest",
+            sa.BigInteger(),
+            nullable=True,
+            comment="Hash of the title and records that it chose from.",
+        ),
         sa.PrimaryKeyConstraint("song_id", name=op.f("choices_pkey")),
         schema="lyrics",
         comment="One row for each song: the version that stands for it, and all else that families read.",
+    )
+    op.create_index(
+        op.f("choices_group_id_idx"), "choices", ["group_id"], unique=False, schema="lyrics"
     )
     op.create_index(
         op.f("choices_text_id_idx"), "choices", ["text_id"], unique=False, schema="lyrics"

@@ -1,0 +1,111 @@
+"""Whether a cleaned text is a song's lyrics."""
+
+import re
+
+from etl.clean.changes import Changes
+from etl.clean.sites import Page
+from etl.clean.words import squashed, words
+
+Verdict = tuple[str, str]
+
+_PLACEHOLDER = re.compile(
+    r"""we\ (?:do\ not|dont|currently\ do\ not|still\ dont)\ have\ (?:the\ |any\ )?lyrics
+    |lyrics\ (?:for\ this\ song\ )?(?:have|has|are|is)\ (?:yet\ to\ be|not\ (?:yet\ )?(?:been\ )?)
+      \ ?(?:released|transcribed|available|added|found|submitted)
+    |^(?:sorry\ )?(?:no\ lyrics(?:\ (?:found|available|yet|here|for\ this\ \w+)){0,3}$
+      |lyrics\ (?:not\ (?:found|available)|unavailable|coming\ soon|will\ be\ available))
+    |not\ (?:licensed|authori[sz]ed|in\ a\ position)\ to\ (?:display|show)
+    |(?:be\ the\ first|click\ here)\ to\ (?:add|submit)\ (?:the\ |these\ )?lyrics
+    |check\ back\ once\ the\ song|(?:words|lyrics)\ are\ not\ (?:in\ sync|synced)
+    |^(?:n\ ?a|nan|null|none|tba|tbd|unknown|unreleased|not\ found|not\ available|coming\ soon
+      |error|404(?:\ not\ found)?|page\ not\ found|lyrics)$""",
+    re.X,
+)
+_PLACEHOLDER_WORDS = 80
+_INSTRUMENTAL = re.compile(
+    r"(?:this (?:song|track) is (?:an )?|its an |purely )?instrumental"
+    r"(?: (?:song|track|version|only|no lyrics|let the music play))?"
+    r"|this (?:song|track) has no lyrics|纯音乐 请欣赏"
+)
+_CUT_SHORT = re.compile(
+    r"not licensed to display the full lyrics|lyrics from (?:the |a )?snippet", re.I
+)
+_NUMBERED = re.compile(r"#?\d{1,3}[.)] ?[^\d\s]")
+_ENTRY = re.compile(r"\S ?[-–—] [\"“]?[^\sa-z]|\b(?:feat|ft)\. |\((?:19|20)\d\d\)|\b\d\d?/\d\d?\b")
+_TRANSLATION = re.compile(r"\((?:english translation|romani[sz]ed)\)", re.I)
+_DOCUMENT = re.compile(
+    r"\b(?:track ?list|discography|release calendar|album art|set ?list|liner notes|playlist)\b",
+    re.I,
+)
+_LIST_SHARE = 0.6
+_PARAGRAPH_CHARACTERS = 300
+_PROSE_WORDS = 600
+_MOST_WORDS = 4000
+_SAME_TITLE = 70
+
+
+def judge(text: str, title: str | None, page: Page, changes: Changes) -> Verdict | None:
+    """The status and its reason, if the text cannot be used in any language."""
+    tokens = text.split()
+    if len(tokens) <= _PLACEHOLDER_WORDS and (verdict := _wordless(text, title, changes)):
+        return verdict
+    if page.is_excerpt or _CUT_SHORT.search(text[-400:]) or _is_snippet(changes):
+        return "excerpt", "the site gives only a part"
+    lines = [line for line in text.split("\n") if line]
+    if _is_list(lines):
+        return "not_lyrics", "a list of tracks"
+    if len(tokens) > _MOST_WORDS and len(set(map(str.lower, tokens))) > _MOST_WORDS / 3:
+        return "not_lyrics", "as long as a book chapter"
+    paragraphs = [line for line in lines if len(line) > _PARAGRAPH_CHARACTERS and ". " in line]
+    is_prose = len(paragraphs) > 2 and sum(map(len, paragraphs)) > 0.6 * len(text)
+    if is_prose and len(tokens) > _PROSE_WORDS:
+        return "not_lyrics", "prose"
+    if page.heading and (reason := _wrong_page(page.heading, title, text)):
+        return "not_lyrics", reason
+    return None
+
+
+def _wordless(text: str, title: str | None, changes: Changes) -> Verdict | None:
+    plain = " ".join(words(text))
+    if not plain:
+        if any("instrumental" in change.before.lower() for change in changes):
+            return "instrumental", "the text says so"
+        return "no_lyrics", "nothing is left after cleaning" if changes else "the text is empty"
+    if _INSTRUMENTAL.fullmatch(plain):
+        return "instrumental", "the text says so"
+    if _PLACEHOLDER.search(plain) and not (title and squashed(title) == squashed(text)):
+        if "full lyrics" in plain and "\n\n" in text:
+            return "excerpt", "the site gives only a part"
+        return "no_lyrics", "a placeholder"
+    return None
+
+
+def _is_snippet(changes: Changes) -> bool:
+    return any(_CUT_SHORT.search(change.before) for change in changes[:5])
+
+
+def _is_list(lines: list[str]) -> bool:
+    lines = list(dict.fromkeys(lines))
+    numbered = sum(_NUMBERED.match(line) is not None for line in lines)
+    if numbered > 1 and numbered >= _LIST_SHARE * len(lines):
+        return True
+    entries = sum(_ENTRY.search(line) is not None for line in lines)
+    return entries > 4 and entries >= _LIST_SHARE * len(lines)
+
+
+def _wrong_page(heading: str, title: str | None, text: str) -> str | None:
+    """A search that misses returns some other page, whose heading gives it away."""
+    from rapidfuzz import fuzz
+
+    asked = title or ""
+    if _DOCUMENT.search(heading) and not _DOCUMENT.search(asked):
+        return "a page about music"
+    if _TRANSLATION.search(heading) and not _TRANSLATION.search(asked):
+        return "a translation or transliteration"
+    name = squashed(re.split(r" - | [(\[]| / ", asked)[0])
+    given = squashed(heading)
+    if not name or not name.isascii() or not given:
+        return None
+    if fuzz.partial_ratio(name, given) >= _SAME_TITLE or given in squashed(asked):
+        return None
+    return None if name in squashed(text) else "the page of another title"
