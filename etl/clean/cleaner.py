@@ -1,15 +1,14 @@
-"""From a text as scraped or typed to the sung words."""
+"""From a text as scraped or typed to the sung words (Wurzinger 4.3.2 and Appendix A.1)."""
 
-import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
 from etl.annotate.lyric import Section
-from etl.clean import characters, limits, sites, verdict
+from etl.clean import limits
 from etl.clean.changes import Change, Changes
-from etl.clean.language import identify
 
-CLEANER_VERSION = "0"
+# Raise it when `clean` changes its results: every stored version is then cleaned again.
+CLEANER_VERSION = "1"
 
 
 class Cleaned(NamedTuple):
@@ -22,16 +21,25 @@ class Cleaned(NamedTuple):
 
 
 def clean(text: str, *, artist: str | None = None, title: str | None = None) -> Cleaned:
+    """The sung words and whether they can be used. Cleaning them again changes nothing."""
+    # Every command reads the version above, and compiling the patterns is too slow for that.
+    from etl.clean import language, passes, sites, verdict
+
+    too_long = Cleaned("", "not_lyrics", f"longer than {limits.CLEAN_CHARACTERS:,} characters")
     if len(text) > limits.RAW_CHARACTERS:
-        return Cleaned("", "not_lyrics", "too long")
+        return too_long
     changes, page = Changes(), sites.Page()
-    text = sites.strip_page(characters.repair(text, changes), title, page, changes)
-    text = characters.tidy(changes.replace("label", re.compile(r"\[[^\[\]\n]*\]\n?"), text))
+    settled = passes.settle(text, artist, title, page, changes)
+    if settled is None:
+        return Cleaned("", "not_lyrics", "markup nested too deeply")
+    text, sections = settled
     if len(text) > limits.CLEAN_CHARACTERS:
-        return Cleaned("", "not_lyrics", "too long")
+        return too_long
     if refusal := verdict.judge(text, title, page, changes):
-        return Cleaned(text, *refusal, None, (), changes)
-    language = identify(text)
-    if language != "en":
-        return Cleaned(text, "other_language", "not English", language, (), changes)
-    return Cleaned(text, "ok", None, language, (), changes)
+        return Cleaned(text, *refusal, None, sections, changes)
+    code = language.identify(text)
+    if code is None:
+        return Cleaned(text, "not_lyrics", "no words", None, sections, changes)
+    if code != "en":
+        return Cleaned(text, "other_language", "not English", code, sections, changes)
+    return Cleaned(text, "ok", None, code, sections, changes)

@@ -5,3 +5,4 @@ CLEAN_CHARACTERS = 50_000
 REPEATS = 32
 # A longer line is a flattened text, which no repeat mark, credit or label covers as a whole.
 LINE_CHARACTERS = 300
+PASSES = 8
