@@ -63,7 +63,7 @@ class Line:
     pos: list[str]  # Universal Dependencies
     heads: list[int]  # index in this line; a root points to itself
     deps: list[str]  # spaCy's labels
-    names: list[Name]
+    names: list[Name] = field(default_factory=list)
 
     @cached_property
     def tokens(self) -> list[str]:
