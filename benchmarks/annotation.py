@@ -3,6 +3,7 @@
 python -m benchmarks.annotation SONGS.csv.gz [COUNT]
 """
 
+import gc
 import sys
 import time
 from pathlib import Path
@@ -22,6 +23,8 @@ def main(path: Path, count: int) -> None:
     tokenize, annotate_lines = load_annotator()
     pipeline = load_pipeline()
     threadpoolctl.threadpool_limits(1)
+    annotate_lines(tokenize(["Compile the decoders first, Ada"]))
+    gc.disable()  # as in a worker
     started = time.process_time()
     lines = [line for text in texts for line in tokenize(distinct_lines(text))]
     tokenized = time.process_time()
