@@ -1,0 +1,48 @@
+"""The process in which dbt runs, since dbt keeps global state. `dbt_runner` starts it.
+
+The first argument is a socket to the parent. The cause of a failure goes back through it, and
+when it closes, however the parent ended, this process ends too.
+"""
+
+import gc
+import os
+import socket
+import sys
+import threading
+
+_FAILED = ("error", "fail", "runtime error")
+
+
+def _exit_with(parent: socket.socket) -> None:
+    parent.recv(1)
+    os._exit(1)
+
+
+def _run(arguments: list[str]) -> str | None:
+    """The first cause of failure; None on success."""
+    # Importing dbt makes many objects and no garbage, so collecting would only cost time.
+    gc.disable()
+    from dbt.cli.main import dbtRunner
+
+    gc.freeze()
+    gc.enable()
+    outcome = dbtRunner().invoke(arguments)
+    if outcome.success:
+        return None
+    for result in getattr(outcome.result, "results", []):
+        if result.status in _FAILED:
+            return f"{result.node.name}: {result.message}"
+    return str(outcome.exception or "see its output")
+
+
+def main() -> None:
+    parent = socket.socket(fileno=int(sys.argv.pop(1)))
+    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    cause = _run(sys.argv[1:])
+    if cause is not None:
+        parent.sendall(cause.encode(errors="replace")[:2000])
+        sys.exit(1)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,73 @@
+"""Running the bundled dbt project against the chosen database."""
+
+import contextlib
+import os
+import re
+import socket
+import subprocess
+import sys
+
+from lyricsdb import freshness, settings
+from lyricsdb.connection import client_environment, connect, database_folder, exclusive
+from lyricsdb.errors import UserError
+from lyricsdb.terminal import note
+
+# Other commands, such as `docs serve`, may run for hours and need not hold up the ETL.
+_BUILDING_COMMANDS = {"build", "retry", "run", "seed", "test"}
+# dbt wraps each cause in lines that say where it happened.
+_WRAPPING = re.compile(
+    r"(?:Database|Compilation|Runtime) Error(?: in \S+ \S+ \(.*\))?"
+    r"|^\s*(?:> |CONTEXT:|compiled code at).*",
+    re.MULTILINE,
+)
+
+
+def dbt_environment() -> dict[str, str]:
+    """With libpq's variables, these let plain `dbt` run from any folder."""
+    project = str(settings.bundled("dbt_project"))
+    folder = database_folder("dbt")
+    variables = {
+        "DBT_PROJECT_DIR": project,
+        "DBT_PROFILES_DIR": project,
+        "DBT_TARGET_PATH": str(folder / "target"),
+        "DBT_LOG_PATH": str(folder / "logs"),
+        "DBT_SEND_ANONYMOUS_USAGE_STATS": "false",
+    }
+    # dbt changes to the project's folder, where a relative path would mean another file.
+    if genres := settings.folder_setting("VERSEBASE_GENRES"):
+        if not genres.is_file():
+            raise UserError(
+                f"VERSEBASE_GENRES names {genres}, which is not a file.\n"
+                "Name a CSV file with the columns label and genre, or unset it."
+            )
+        variables["VERSEBASE_GENRES"] = str(genres)
+    return variables
+
+
+def run_dbt(*arguments: str, quiet: bool = False) -> None:
+    """Run a dbt command, or raise UserError. `quiet` prints only what the user must know."""
+    environment = {**os.environ, **client_environment(), **dbt_environment()}
+    if quiet:
+        environment |= {"DBT_QUIET": "true", "DBT_WRITE_JSON": "false"}
+    with connect() as connection, contextlib.ExitStack() as stack:
+        if _BUILDING_COMMANDS.intersection(arguments):
+            stack.enter_context(exclusive(connection, freshness.BUILD))
+            environment["VERSEBASE_BUILD_LOCKED"] = "1"
+        ours, theirs = map(stack.enter_context, socket.socketpair())
+        process = subprocess.run(
+            [sys.executable, "-P", "-m", "versebase.dbt_process", str(theirs.fileno()), *arguments],
+            env=environment,
+            pass_fds=[theirs.fileno()],
+            stdout=subprocess.PIPE if quiet else None,
+            encoding="utf-8",
+        )
+        if process.returncode:
+            theirs.close()
+            cause = _WRAPPING.sub("", ours.recv(4096).decode(errors="replace"))
+            raise UserError(
+                f"dbt failed: {' '.join(cause.split()) or 'its process was stopped'}\n"
+                f"Put that right and run the command again. The log is in "
+                f"{environment['DBT_LOG_PATH']}."
+            )
+    if process.stdout:
+        note(process.stdout.rstrip())
