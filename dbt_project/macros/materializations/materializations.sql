@@ -14,6 +14,7 @@
 
 
 {% materialization seed, adapter='postgres' %}
+    {% do store_result('agate_table', response='OK', agate_table=load_agate_table()) %}
     {{ return(materialize('table', seed_query(model))) }}
 {% endmaterialization %}
 
@@ -21,7 +22,7 @@
 {% macro materialize(kind, query) %}
     {% call statement('lock') %}{{ take_turn() }}{% endcall %}
     {{ run_hooks(pre_hooks) }}
-    {% call statement('main') %}
+    {% call statement('rebuild') %}
         {% if kind == 'table' and model.resource_type == 'model' %}{{ stamp(model) }}{% endif %}
         {{ rebuild(model, kind, query) }}
     {% endcall %}
@@ -30,6 +31,7 @@
     {% if grants %}{% do apply_grants(this, grants, should_revoke=false) %}{% endif %}
     {{ run_hooks(post_hooks) }}
     {% do adapter.commit() %}
+    {% call noop_statement('main', 'OK') %}{{ query }}{% endcall %}
     {{ return({'relations': []}) }}
 {% endmacro %}
 

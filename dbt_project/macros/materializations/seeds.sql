@@ -6,9 +6,13 @@
     {% set path = env_var(node.config.meta.get('replaced_by', ''), '')
         or node.root_path ~ '/' ~ node.original_file_path %}
     {# dbt offers load_agate_table() only to `dbt seed`, and only for the project's own file. #}
-    {% set agate_table = run_query('select 1 as one') %}
-    {% set rows = agate_table.from_csv(path, encoding='utf-8-sig', sniff_limit=none, header=false) %}
-    {% set header = rows.rows[0] | map('string') | map('trim') | map('lower') | list if rows else [] %}
+    {% set agate_table = run_query("select 'any' as text") %}
+    {% set dialect = {'encoding': 'utf-8-sig', 'sniff_limit': none} %}
+    {% set names = agate_table.from_csv(path, row_limit=0, **dialect).column_names %}
+    {% set rows = agate_table.from_csv(
+        path, column_types=agate_table.column_types * names | length, **dialect
+    ) %}
+    {% set header = names | map('trim') | map('lower') | list %}
     {% set columns = node.columns | list or header %}
     {% if columns | reject('in', header) | list %}
         {% do exceptions.raise_compiler_error(
@@ -16,7 +20,7 @@
         ) %}
     {% endif %}
     {% set cells = [] %}
-    {% for row in rows.rows[1:] %}{% do cells.append(row | list) %}{% endfor %}
+    {% for row in rows %}{% do cells.append(row | list) %}{% endfor %}
     select
         {% for column in columns %}
             nullif(trim(cells ->> {{ header.index(column) }}), '') as {{ identifier(column) }}
