@@ -1,0 +1,1 @@
+"""The analyses behind Fang's five discourse families."""

@@ -1,0 +1,45 @@
+"""The recogniser's names, less the vocables and pet names that it mistakes for people."""
+
+import re
+
+from etl.annotate.lyric import Line, Lyric, Name
+
+_STRETCH = re.compile(r"(.)\1+")
+# Matched once stretched letters are squeezed: "Whoohoo" is "whoho".
+_VOCABLE = re.compile(
+    r"(?:w?h?[aou]+h?|[hm]+|y[ae]+h?|yo|a?y|aye|hey?|ew|[bw]o[pm]|sh[ao]|nah|wow|dum|skrt|br)"
+    r"(?:h[aeou])*|([dln][aeiou])\1*"
+)
+_PET_NAMES = frozenset(
+    {"baby", "babe", "bae", "boo", "honey", "darling", "sugar", "sweetheart", "lover", "love"}
+    | {"girl", "boy", "man", "lady", "shorty", "shawty", "homie", "homey", "bro", "dude", "nigga"}
+    | {"mama", "momma", "mamma", "mami", "daddy", "papa", "papi", "bitch", "hallelujah", "hell"}
+)
+
+
+def is_vocable(word: str) -> bool:
+    return all(_VOCABLE.fullmatch(_STRETCH.sub(r"\1", part)) for part in word.split("-") if part)
+
+
+def true_names(lyric: Lyric) -> dict[Line, list[Name]]:
+    has_capitals = not lyric.text.islower()
+    return {
+        line: [name for name in line.names if _is_name(line, name, has_capitals)]
+        for line in lyric.line_counts
+    }
+
+
+def _is_name(line: Line, name: Name, has_capitals: bool) -> bool:
+    words = [
+        token
+        for token in range(name.start, name.end)
+        if line.norms[token][0].isalpha() and line.tags[token] not in ("DT", "POS")
+    ]
+    if not any(line.pos[token] == "PROPN" and not _is_filler(line, token) for token in words):
+        return False
+    return not has_capitals or line.tokens[words[-1]][0].isupper()
+
+
+def _is_filler(line: Line, token: int) -> bool:
+    norm = line.norms[token]
+    return norm in _PET_NAMES or (is_vocable(norm) and line.tokens[token] != "LA")

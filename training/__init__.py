@@ -1,0 +1,1 @@
+"""Scripts that rebuild the small models which ship with the package."""
