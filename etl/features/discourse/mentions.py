@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from etl.annotate.lyric import Line
-from etl.features.discourse.names import is_vocable
+from etl.features.discourse.names import is_noun
 from etl.features.discourse.pronouns import paradigm
 from etl.features.discourse.sentences import Syntax
 
@@ -74,11 +74,9 @@ def _heads_a_phrase(line: Line, token: int) -> bool:
     tag, role = line.tags[token], line.deps[token]
     if tag == "CD":
         return role != "nummod" and len(line.norms[token]) == 4 and line.norms[token].isdigit()
-    if not tag.startswith("NN") or not line.norms[token][0].isalnum():
+    if not is_noun(line, token):
         return False
-    if role in _MODIFIERS and (tag != "NNP" or line.pos[line.heads[token]] == "PROPN"):
-        return False
-    return not is_vocable(line.norms[token])
+    return role not in _MODIFIERS or (tag == "NNP" and line.pos[line.heads[token]] != "PROPN")
 
 
 def _subtree_edges(line: Line) -> tuple[list[int], list[int]]:

@@ -1,5 +1,6 @@
-"""The recogniser's names, less the vocables and pet names that it mistakes for people."""
+"""Nouns and names, less the vocables and pet names that the tagger mistakes for them."""
 
+import functools
 import re
 
 from etl.annotate.lyric import Line, Lyric, Name
@@ -17,8 +18,16 @@ _PET_NAMES = frozenset(
 )
 
 
-def is_vocable(word: str) -> bool:
+@functools.lru_cache(maxsize=1 << 16)
+def _is_vocable(word: str) -> bool:
     return all(_VOCABLE.fullmatch(_STRETCH.sub(r"\1", part)) for part in word.split("-") if part)
+
+
+def is_noun(line: Line, token: int) -> bool:
+    if not line.tags[token].startswith("NN"):
+        return False
+    norm = line.norms[token]
+    return norm[0].isalnum() and (not _is_vocable(norm) or line.tokens[token] == "LA")
 
 
 def true_names(lyric: Lyric) -> dict[Line, list[Name]]:
@@ -41,5 +50,4 @@ def _is_name(line: Line, name: Name, has_capitals: bool) -> bool:
 
 
 def _is_filler(line: Line, token: int) -> bool:
-    norm = line.norms[token]
-    return norm in _PET_NAMES or (is_vocable(norm) and line.tokens[token] != "LA")
+    return line.norms[token] in _PET_NAMES or not is_noun(line, token)
