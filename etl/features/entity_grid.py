@@ -51,7 +51,9 @@ def _entity(line: Line, token: int) -> str | None:
     norm, tag = line.norms[token], line.tags[token]
     if pronoun := paradigm(norm, tag):
         return pronoun
-    is_part_of_name = line.deps[token] == "compound" and tag == line.tags[line.heads[token]] == "NNP"
+    is_part_of_name = (
+        line.deps[token] == "compound" and tag == line.tags[line.heads[token]] == "NNP"
+    )
     return line.lemmas[token] if is_noun(line, token) and not is_part_of_name else None
 
 

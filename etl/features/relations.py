@@ -41,7 +41,9 @@ def _features() -> Iterator[Feature]:
         description = f"Discourse connectives of the {level} {senses[0]}"
         if len(senses) == 2:
             description += f" whose next one is of the {level} {senses[1]}"
-        untaught = next((_UNTAUGHT.format(sense) for sense in senses if sense in _NEVER_FOUND), None)
+        untaught = next(
+            (_UNTAUGHT.format(sense) for sense in senses if sense in _NEVER_FOUND), None
+        )
         yield Feature(
             name, f"{description}.", ("DR",), _CITATION, departure=untaught, depends_on_length=True
         )

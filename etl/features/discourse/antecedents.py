@@ -112,7 +112,9 @@ def cues_for_none(mention: Mention) -> list[str]:
         later = mention.syntax.children[governor][-6:]
         roles = " ".join(line.deps[child] for child in later if line.deps[child] in _COMPLEMENTS)
         cues += [f"new it {phrase.role} {roles}", f"new it verb {line.lemmas[governor]}"]
-        cues += [f"new it before {line.lemmas[child]}" for child in later if line.deps[child] == "acomp"]
+        cues += [
+            f"new it before {line.lemmas[child]}" for child in later if line.deps[child] == "acomp"
+        ]
     return cues
 
 
@@ -144,13 +146,17 @@ def _pronoun_cues(
         f"pronoun parallel {this.role == that.role}",
     ]
     if word == "he/she" and that.form != "pronoun":
-        cues.append(f"{this.word} is {that.text.partition(' ')[0] if that.form == 'name' else that.word}")
+        cues.append(
+            f"{this.word} is {that.text.partition(' ')[0] if that.form == 'name' else that.word}"
+        )
     if distance == 0 and line.heads[this.head] == line.heads[that.head]:
         cues.append(f"same verb {line.norms[this.head].endswith(('self', 'selves'))}")
     return cues
 
 
-def _noun_cues(mention: Mention, earlier: Mention, rank: int, distance: int, size: int) -> list[str]:
+def _noun_cues(
+    mention: Mention, earlier: Mention, rank: int, distance: int, size: int
+) -> list[str]:
     this, that = mention.phrase, earlier.phrase
     if this.text == that.text:
         match = "same"

@@ -4,7 +4,14 @@ TYPES_BY_CLASS = {
     "Temporal": ("Synchrony", "Asynchronous"),
     "Contingency": ("Cause", "Pragmatic Cause", "Condition", "Pragmatic Condition"),
     "Comparison": ("Contrast", "Pragmatic Contrast", "Concession", "Pragmatic Concession"),
-    "Expansion": ("Conjunction", "Instantiation", "Restatement", "Alternative", "Exception", "List"),
+    "Expansion": (
+        "Conjunction",
+        "Instantiation",
+        "Restatement",
+        "Alternative",
+        "Exception",
+        "List",
+    ),
 }
 CLASS_OF = {kind: name for name, kinds in TYPES_BY_CLASS.items() for kind in kinds}
 

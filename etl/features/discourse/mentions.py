@@ -113,7 +113,9 @@ def _noun_phrases(
             determiner = "owned"
             modifiers.append(paradigm(norm, line.tags[child]) or norm)
         elif role == "det":
-            determiner = "a" if norm in _INDEFINITES else "this" if norm in _DEMONSTRATIVES else "the"
+            determiner = (
+                "a" if norm in _INDEFINITES else "this" if norm in _DEMONSTRATIVES else "the"
+            )
         elif role in _MODIFIERS:
             modifiers.append(norm)
             if line.pos[head] == "PROPN" and _KIND_OF_NOUN.get(norm) in ("male", "female"):

@@ -58,7 +58,9 @@ def _since(syntax: Syntax, connective: Candidate) -> str | None:
     line = syntax.line
     verb = joined_word(syntax, connective)
     is_past = line.tags[verb] == "VBD" and line.lemmas[verb] not in _STATES
-    is_perfect = line.tags[verb] in ("VBG", "VBN") and "been" in line.norms[connective.end : verb + 1]
+    is_perfect = (
+        line.tags[verb] in ("VBG", "VBN") and "been" in line.norms[connective.end : verb + 1]
+    )
     follows_ever = connective.start > 0 and line.norms[connective.start - 1] == "ever"
     return "Asynchronous" if is_past or is_perfect or follows_ever else None
 
