@@ -20,6 +20,12 @@ def upgrade():
         sa.Column("source", sa.Text(), nullable=False, comment="The site or service."),
         sa.Column("artist", sa.Text(), nullable=False, comment="The artist asked for."),
         sa.Column("title", sa.Text(), nullable=False, comment="The title asked for."),
+        sa.Column(
+            "asked_song_id",
+            sa.BigInteger(),
+            nullable=True,
+            comment="The song's id at the time, so that a better spelling of its names is not asked anew.",
+        ),
         sa.Column("outcome", sa.Text(), nullable=False, comment="What came of asking."),
         sa.Column(
             "detail",
@@ -33,11 +39,12 @@ def upgrade():
             nullable=True,
             comment="What was learnt, in raw.records. Of the answers that have one for the same source, artist and title, the latest is in force.",
         ),
+        sa.Column("url", sa.Text(), nullable=True, comment="Where the response came from."),
         sa.Column(
             "response",
             sa.LargeBinary(),
             nullable=True,
-            comment="The compressed response, for parsing again.",
+            comment="The response as gzipped UTF-8, for parsing again.",
         ),
         sa.Column(
             "answered_at",
@@ -52,5 +59,12 @@ def upgrade():
         ),
         sa.PrimaryKeyConstraint("answer_id", name=op.f("answers_pkey")),
         schema="raw",
-        comment="One row for each time that a source was asked about a song. Rows are only appended.",
+        comment="One row for each answer of a source about a song, unless it only repeats the last one. Rows are only appended.",
+    )
+    op.create_index(
+        op.f("answers_source_asked_song_id_idx"),
+        "answers",
+        ["source", "asked_song_id"],
+        unique=False,
+        schema="raw",
     )

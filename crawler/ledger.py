@@ -1,0 +1,160 @@
+"""The crawl's state in PostgreSQL: which songs are left to ask, and the answers so far."""
+
+import gzip
+from collections.abc import Generator, Sequence
+from dataclasses import dataclass
+
+from crawler.answer import KNOWN, MISSING, Answer, Page, Song
+from lyricsdb.connection import Connection
+from lyricsdb.records import Record, add_records
+
+_CHUNK_SIZE = 400
+_LONGEST_DETAIL = 300
+
+_PENDING = """
+with asked as (
+    select coalesce(songs.song_id, answers.asked_song_id) as song_id,
+           bool_or(answers.outcome = any(%(settled)s)) as is_settled
+    from raw.answers
+    left join lyrics.songs using (artist, title)
+    where answers.source = %(source)s
+    group by 1
+),
+known as (
+    select song_records.song_id,
+           min(records.duration_ms) as duration_ms,
+           min(substring(records.external_id from '(?:^|track[:/])([0-9A-Za-z]{22})(?:$|[?])'))
+               as spotify_id,
+           jsonb_build_object(
+               'lyrics', bool_or(records.lyrics is not null or records.is_instrumental),
+               'genres', bool_or(records.genres is not null),
+               'year', bool_or(records.release_year is not null),
+               'acoustic', bool_or(records.energy is not null)
+           ) as has
+    from lyrics.song_records
+    join raw.records using (record_id)
+    group by 1
+)
+select count(*) over (), songs.artist, songs.title, song_id, known.duration_ms, known.spotify_id
+from lyrics.songs
+join known using (song_id)
+left join asked using (song_id)
+cross join lateral (
+    select bool_and(known.has -> kind = 'true') as is_complete
+    from unnest(%(gives)s::text[]) as kind
+) as wanted
+where asked.is_settled is not true
+    and not (%(only_missing)s and wanted.is_complete)
+    and (known.spotify_id is not null or not %(needs_spotify_id)s)
+-- Earlier failures come last and shuffled, so that lasting ones cannot shut out the others.
+order by case when asked.song_id is not null then random() end nulls first,
+         wanted.is_complete, songs.artist, songs.title
+"""
+
+_APPEND = """
+insert into raw.answers
+    (source, artist, title, asked_song_id, outcome, detail, record_id, url, response)
+select %(source)s, %(artist)s, %(title)s, %(song_id)s, %(outcome)s, %(detail)s, %(record_id)s,
+       %(url)s, %(response)s
+where not exists (
+    select from (
+        select outcome, record_id from raw.answers
+        where source = %(source)s and asked_song_id = %(song_id)s
+        order by answer_id desc limit 1
+    ) as latest
+    where outcome = %(outcome)s and record_id is not distinct from %(record_id)s
+)
+"""
+
+_STORED = """
+with chosen as (
+    select distinct on (artist, title) answer_id
+    from raw.answers
+    where source = %s and response is not null
+    order by artist, title, answer_id desc
+)
+select answers.artist, answers.title, answers.asked_song_id,
+       (select min(duration_ms) from lyrics.song_records join raw.records using (record_id)
+        where song_id = answers.asked_song_id),
+       answers.url, answers.response, answers.record_id is not null
+from raw.answers
+join chosen using (answer_id)
+order by answer_id
+"""
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Which songs a crawl asks about, of those that lack an answer from the source."""
+
+    retry_missing: bool = False  # also those that the source did not have last time
+    only_missing: bool = False  # not those that already have all that the source gives
+
+
+def lock_name(source: str) -> str:
+    return f"crawl of {source}"
+
+
+def pending_songs(
+    connection: Connection,
+    source: str,
+    selection: Selection,
+    *,
+    gives: Sequence[str],
+    needs_spotify_id: bool,
+) -> Generator[tuple[int, list[Song]], None, None]:
+    """Chunks of the songs left to ask, each with the number in all chunks."""
+    values = {
+        "source": source,
+        "settled": [o.value for o in (KNOWN if selection.retry_missing else KNOWN + MISSING)],
+        "gives": list(gives),
+        "only_missing": selection.only_missing,
+        "needs_spotify_id": needs_spotify_id,
+    }
+    # A held cursor keeps the list on the server, with no transaction open for days.
+    with connection.cursor("pending", withhold=True) as cursor:
+        cursor.execute(_PENDING, values)
+        while rows := cursor.fetchmany(_CHUNK_SIZE):
+            yield rows[0][0], [Song(*row[1:]) for row in rows]
+
+
+def stored_pages(
+    connection: Connection, source: str
+) -> Generator[list[tuple[Song, Page, bool]], None, None]:
+    """Chunks of each song's latest stored response, and whether a record was made of it."""
+    with connection.cursor("stored", withhold=True) as cursor:
+        cursor.execute(_STORED, [source])
+        while rows := cursor.fetchmany(_CHUNK_SIZE // 10):
+            yield [
+                (Song(*song), Page(url, gzip.decompress(response).decode()), has_record)
+                for *song, url, response, has_record in rows
+            ]
+
+
+def store_answers(
+    connection: Connection, source: str, answers: Sequence[tuple[Song, Answer]]
+) -> int:
+    """Append the answers and their records, all or none. Returns how many were news."""
+    records, rows = [], []
+    for song, answer in answers:
+        record, page = None, answer.page
+        if answer.facts:
+            record = Record(source=source, artist=song.artist, title=song.title, **answer.facts)
+            records.append(record)
+        rows.append(
+            {
+                "source": source,
+                "artist": song.artist,
+                "title": song.title,
+                "song_id": song.song_id,
+                "outcome": answer.outcome.value,
+                "detail": answer.detail and answer.detail[:_LONGEST_DETAIL].replace("\0", ""),
+                "record_id": record and record.record_id,
+                "url": page and page.url,
+                "response": page and gzip.compress(page.text.encode(errors="replace"), 6, mtime=0),
+            }
+        )
+    with connection.transaction(), connection.cursor() as cursor:
+        add_records(connection, records)
+        cursor.executemany(_APPEND, rows)
+        return cursor.rowcount

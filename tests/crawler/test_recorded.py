@@ -1,0 +1,84 @@
+"""Real responses, recorded by other projects, give the results that their index lists."""
+
+import csv
+import json
+import re
+
+import pytest
+
+from crawler.answer import Page, Song, SourceStopped
+from crawler.sources import all_sources
+from crawler.spiders.genius import matching_hits
+from crawler.spiders.lastfm import read_tags
+from crawler.spiders.musicbrainz import earliest_recording, leading_genres
+from tests.shared_data import shared
+
+OUTCOMES = {
+    "lyrics": "found",
+    "instrumental": "instrumental",
+    "placeholder": "no_text",
+    "no_lyrics": "no_text",
+}
+
+
+def recorded(name):
+    return Page("http://localhost/", shared(f"recorded/{name}").read_text())
+
+
+@pytest.mark.parametrize(("source", "count"), [("genius", 12), ("songlyrics", 3), ("lrclib", 1)])
+def test_lyric_pages(source, count):
+    with shared("recorded/index.tsv").open() as index:
+        rows = list(csv.DictReader(index, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = [row for row in rows if row["source"] == source and row["expected_outcome"] in OUTCOMES]
+    assert len(rows) == count
+    for row in rows:
+        answer = all_sources()[source].read(
+            Song(row["artist"], row["title"]), recorded(row["file"])
+        )
+        assert answer.outcome == OUTCOMES[row["expected_outcome"]], row["file"]
+        if answer.outcome == "found":
+            lines = [line for line in answer.facts["lyrics"].splitlines() if line.strip()]
+            sung = [" ".join(line.split()) for line in lines if not re.fullmatch(r"\[.*\]", line)]
+            assert (len(lines), len(sung), sung[0], sung[-1]) == (
+                int(row["lines_nonblank"]),
+                int(row["lines_without_headers"]),
+                row["first_line"],
+                row["last_line"],
+            ), row["file"]
+
+
+@pytest.mark.parametrize("name", ["search_fields_2025", "search_q_2025"])
+def test_lrclib_searches(name):
+    search, lrclib = recorded(f"lrclib/{name}.json"), all_sources()["lrclib"]
+    assert lrclib.read(Song("Ada Vale", "I Want to Live"), search).outcome == "not_found"
+    answer = lrclib.read(Song("Borislav Slavov", "I Want to Live", duration_ms=233_000), search)
+    assert answer.facts["lyrics"] in {
+        track["plainLyrics"]
+        for track in json.loads(search.text)
+        if track["artistName"] == "Borislav Slavov" and track["duration"] == 233
+    }
+
+
+def test_genius_search():
+    search = recorded("genius/api_search_linked_2025.json")
+    hits = matching_hits(Song("Jim Yosef & Anna Yvette", "Linked"), search)
+    assert [hit["id"] for hit in hits] == [3374613]
+
+
+def test_musicbrainz():
+    def entity(name):
+        return json.loads(recorded(f"musicbrainz/{name}_2025.json").text)
+
+    recordings = entity("recording_search")["recordings"]
+    earliest = earliest_recording(Song("Calexico", "Alone Again Or"), recordings)
+    assert earliest["first-release-date"] == "2003-06-30"
+    assert len(leading_genres(entity("recording_lookup"))) == 8
+    assert leading_genres(entity("release_group_lookup")) == ["folk rock", "blues rock"]
+
+
+def test_lastfm():
+    song = Song("Radiohead", "Paranoid Android")
+    answer = read_tags(song, recorded("lastfm/track_get_top_tags.xml"))
+    assert answer.facts["genres"] == ("alternative", "alternative rock")
+    with pytest.raises(SourceStopped, match="refused the key"):
+        read_tags(song, recorded("lastfm/error.xml"))

@@ -1,0 +1,187 @@
+"""Crawling. Scrapy runs in a subprocess, because its reactor can start only once."""
+
+import contextlib
+import json
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from crawler.answer import Outcome
+from lyricsdb.connection import connect, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.linking import link_songs
+from lyricsdb.terminal import note, print_table, progress
+
+
+@dataclass(frozen=True)
+class SourceSummary:
+    source: str
+    total: int | None  # songs that were left to ask
+    outcomes: dict[str, int]
+    detail: str | None  # of the last answer
+    stopped: str | None  # why the source was given up
+
+
+@contextlib.contextmanager
+def _crawler_process() -> Iterator["subprocess.Popen[str]"]:
+    # The child inherits the mask, so Ctrl-C reaches this process alone, which then ends it.
+    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        process = subprocess.Popen(
+            [sys.executable, "-P", "-m", "crawler"],  # -P: not a user's own crawler.py
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+        )
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
+    with process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+def _run_spiders(
+    sources: Sequence[str],
+    base_urls: Mapping[str, str] | None,
+    sites_file: Path | None,
+    timeout: float | None,
+    **arguments: Any,
+) -> list[SourceSummary]:
+    job = {
+        "sources": list(sources),
+        "base_urls": dict(base_urls or {}),
+        "sites_file": sites_file and str(sites_file),
+        "timeout": timeout,
+        "arguments": arguments,
+    }
+    summaries: list[SourceSummary] = []
+    with _crawler_process() as process, progress() as bars:
+        assert process.stdin and process.stdout
+        print(json.dumps(job), file=process.stdin, flush=True)
+        tasks = {}
+        for message in map(json.loads, process.stdout):
+            if "error" in message:
+                raise UserError(message["error"])
+            summaries = [SourceSummary(**tally) for tally in message["tallies"]]
+            for summary in summaries:
+                if summary.source not in tasks:
+                    tasks[summary.source] = bars.add_task(summary.source, total=None)
+                done = sum(summary.outcomes.values())
+                bars.update(tasks[summary.source], total=summary.total, completed=done)
+        if process.wait():
+            raise UserError(
+                f"The crawler ended with status {process.returncode}.\n"
+                "Its answers so far are kept. Run the command again to go on."
+            )
+    return summaries
+
+
+def _print_outcomes(outcomes: Mapping[str, Mapping[str, int]]) -> None:
+    shown = [o for o in Outcome if o is Outcome.FOUND or any(o in c for c in outcomes.values())]
+    print_table(
+        ["source", *(outcome.replace("_", " ") for outcome in shown)],
+        (
+            [name, *(counts.get(outcome, 0) for outcome in shown)]
+            for name, counts in outcomes.items()
+        ),
+    )
+
+
+def _link_songs() -> int:
+    """Bring the list of songs up to date, and count them."""
+    with connect() as connection:
+        link_songs(connection)
+        return int(scalar(connection, "select count(*) from lyrics.songs"))
+
+
+def crawl(
+    sources: Sequence[str] = (),
+    base_urls: Mapping[str, str] | None = None,
+    *,
+    retry_missing: bool = False,
+    only_missing: bool = False,
+    sites_file: Path | None = None,
+    timeout: float | None = None,
+) -> list[SourceSummary]:
+    """Ask the sources about the chosen database's songs, and print what came of it.
+
+    A source that blocks us or cannot be reached is reported, in `stopped`, and is not an error.
+    """
+    song_count = _link_songs()
+    summaries = _run_spiders(
+        sources,
+        base_urls,
+        sites_file,
+        timeout,
+        retry_missing=retry_missing,
+        only_missing=only_missing,
+    )
+    if not song_count:
+        note("This database has no songs to look up. Run `versebase import FILE` first.")
+    elif not any(summary.total for summary in summaries):
+        note("No song is left to ask about. --retry-missing asks again for those not found.")
+    elif any(summary.outcomes for summary in summaries):
+        _print_outcomes({summary.source: summary.outcomes for summary in summaries})
+        _link_songs()
+    for summary in summaries:
+        if summary.stopped:
+            note(
+                f"Stopped asking {summary.source}: {summary.stopped}.\n"
+                "The songs left are not marked as missing; a later crawl asks for them."
+            )
+    return summaries
+
+
+def check_sources(
+    sources: Sequence[str],
+    base_urls: Mapping[str, str],
+    *,
+    sites_file: Path | None = None,
+    timeout: float | None = None,
+) -> bool:
+    """Try each source on one well-known song, with no database. True if all found it."""
+    summaries = _run_spiders(sources, base_urls, sites_file, timeout, check=True)
+    print_table(
+        ["source", "outcome", "detail"],
+        ([s.source, next(iter(s.outcomes), "stopped"), s.stopped or s.detail] for s in summaries),
+    )
+    return all(Outcome.FOUND in summary.outcomes for summary in summaries)
+
+
+def reparse_responses(sources: Sequence[str], sites_file: Path | None = None) -> None:
+    """Read the stored responses of these sources, or of all, again."""
+    from crawler.reparse import reparse
+    from crawler.sources import all_sources, choose_sources
+    from crawler.spiders.lyrics import LyricsSpider
+
+    outcomes, changed_count = {}, 0
+    with connect() as connection:
+        for source in choose_sources(sources or list(all_sources(sites_file)), {}, sites_file):
+            if issubclass(source, LyricsSpider):
+                counts, changed = reparse(connection, source)
+                changed_count += changed
+                if counts:
+                    outcomes[source.name] = counts
+    _link_songs()
+    if outcomes:
+        _print_outcomes(outcomes)
+    read_count = sum(counts.total() for counts in outcomes.values())
+    note(f"Read {read_count:,} stored responses again; {changed_count:,} answers changed.")
+
+
+def print_sources(sites_file: Path | None = None) -> None:
+    from crawler.sources import all_sources
+
+    print_table(
+        ["source", "gives", "runs", "stance"],
+        (
+            [name, ", ".join(s.gives), "by default" if s.is_default else "if named", s.stance]
+            for name, s in all_sources(sites_file).items()
+        ),
+    )
