@@ -53,8 +53,9 @@ def repair(text: str, changes: Changes) -> str:
 
 
 def tidy(text: str) -> str:
-    lines = (" ".join(line.split()) for line in text.split("\n"))
-    return _BLANK_LINES.sub("\n\n", "\n".join(lines)).strip()
+    if "  " in text or " \n" in text or "\n " in text or not text.replace("\n", "").isprintable():
+        text = "\n".join([" ".join(line.split()) for line in text.split("\n")])
+    return (_BLANK_LINES.sub("\n\n", text) if "\n\n\n" in text else text).strip()
 
 
 def _code_points(characters: list[str]) -> str:

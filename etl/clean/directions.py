@@ -4,6 +4,7 @@ His patterns are the same few words in every order and decoration, so a directio
 tokens. One word outside the vocabulary means that the text is no direction.
 """
 
+import functools
 import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -13,12 +14,12 @@ from anyascii import anyascii
 from etl.clean import limits
 
 _SPELLINGS = {
-    "chorus": "chorus choruses chrous chours chours chorous corus coro estribillo refrao "
+    "chorus": "chorus choruses chrous chours chorous corus coro estribillo refrao "
     "ritornello refren pripev",
     "refrain": "refrain",
     "hook": "hook",
     "verse": "verse veres vers verso strophe couplet strofa zwrotka kuplet",
-    "bridge": "bridge brigde puente ponte",
+    "bridge": "bridge brigde brige puente ponte",
     "intro": "intro introduction",
     "outro": "outro outtro coda",
     "interlude": "interlude",
@@ -40,8 +41,8 @@ _NUMBERS = {
 }
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
-_REPEAT = frozenset(["repeat", "repeats", "repeated", "repeating", "rpt"])
-_ENDING = frozenset("till til until to fade fades fading out end ending song music".split())
+_REPEAT = frozenset(["repeat", "repeats", "repeated", "repeating", "rpt", "reapeat"])
+_ENDING = frozenset("till til until to fade fades fadeout fading out end ending song music".split())
 _JOINING = frozenset("and then + & of with ad lib libs adlib adlibs final reprise".split())
 # Ordinary words, which only a direction with "repeat" may hold.
 _AFTER_REPEAT = frozenset("the a all above these this whole from several times again".split())
@@ -73,8 +74,14 @@ class Direction:
     is_silent: bool = False
 
 
+class Mark(NamedTuple):
+    direction: Direction
+    written: str
+
+
+@functools.lru_cache(maxsize=1024)
 def parse(text: str) -> Direction | None:
-    """The direction that the text spells out, in any decoration."""
+    """The direction that the text spells out, in any decoration. It is shared: never change it."""
     plain = anyascii(text.replace("×", "x")).lower()
     tokens = _TOKEN.findall(_GLUED_X.sub(" ", plain))
     if not tokens or len(tokens) > _MOST_TOKENS:
@@ -86,7 +93,7 @@ def parse(text: str) -> Direction | None:
         # "Repeat 1" points to a numbered part that cannot be found.
         direction.is_silent = direction.times is None and tokens[1:2] in (["1"], ["2"], ["3"])
         direction.times = direction.times or 2
-    is_fade = "fade" in tokens or "fades" in tokens
+    is_fade = any(token.startswith("fade") for token in tokens)
     if not direction.targets and not direction.times and (direction.is_silent or is_fade):
         return Direction(is_silent=True)
     return direction if direction.targets or direction.times else None

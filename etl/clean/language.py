@@ -5,6 +5,7 @@ load. So common English words decide first, and a model sees only the lines that
 """
 
 import functools
+import math
 from collections import Counter
 
 from etl.clean.words import is_vocable, words
@@ -27,49 +28,65 @@ COMMON_ENGLISH = frozenset(
         """
     )
 )
-_ENGLISH_TEXT_SHARE = 0.4
-_ENGLISH_LINE_SHARE = 0.3
-_FOREIGN_SHARE = 0.5
+_TEXT_SHARE = 0.4
+_LINE_SHARE = 0.3
+_SHORT_WORD = 4
 _FOREIGN_DISTINCT_WORDS = 4
 _DICTIONARY_SHARE = 0.75
 _MODEL_CHARACTERS = 3000
-# English-based creoles, which is where the model files patois and heavy slang.
-_READ_AS_ENGLISH = {"en", "pcm", "jam"}
+# Nigerian Pidgin, which is where the model files patois and heavy slang.
+_PIDGIN = "pcm"
 
 
 def identify(text: str) -> str | None:
-    """The ISO 639 code of the language of most words; None if there are no letters."""
-    lines = {line: words(line) for line in dict.fromkeys(text.split("\n"))}
-    counts = Counter(word for line in lines.values() for word in line)
-    common = sum(counts[word] for word in COMMON_ENGLISH & counts.keys())
-    if _has_many_kinds(counts) and common >= _ENGLISH_TEXT_SHARE * counts.total():
+    """The ISO 639-1 code of the language of most words; None if there are no letters."""
+    repeats = Counter(text.split("\n"))
+    lines = {line: words(line) for line in repeats}
+    if _is_plainly_english([word for found in lines.values() for word in found], _TEXT_SHARE):
         return "en"
     if not any(map(str.isalpha, text)):
         return None
-    telling = {w for w in counts if w in COMMON_ENGLISH or not (is_vocable(w) or w.isdigit())}
-    english_size = 0
-    open_lines = []
-    open_words = []
-    for line, line_words in lines.items():
-        kept = [word for word in line_words if word in telling]
-        known = [word for word in kept if word in COMMON_ENGLISH]
-        if known and len(known) >= _ENGLISH_LINE_SHARE * len(kept) and len(set(known)) > 1:
-            english_size += _size(kept)
-        elif kept:
-            open_lines.append(line)
-            open_words += kept
-    foreign_size = _foreign_size(open_words, english_size)
-    if foreign_size <= _FOREIGN_SHARE * (english_size + _size(open_words)):
+    lines = {line: list(filter(_is_telling, found)) for line, found in lines.items()}
+    # A chorus weighs more than a spoken aside, but its repeats do not outweigh the verses.
+    sizes = {line: _size(found) * math.sqrt(repeats[line]) for line, found in lines.items()}
+    half = math.fsum(sizes.values()) / 2
+    # The dictionary is loaded only if the common words leave half of the text open.
+    for is_english in (functools.partial(_is_plainly_english, share=_LINE_SHARE), _is_spelled_out):
+        lines = {line: found for line, found in lines.items() if found and not is_english(found)}
+        if math.fsum(sizes[line] for line in lines) <= half:
+            return "en"
+    if not _may_be_foreign({word for found in lines.values() for word in found}):
         return "en"
+    return _classify("\n".join(lines).lower()[:_MODEL_CHARACTERS])
+
+
+def _is_plainly_english(found: list[str], share: float) -> bool:
+    """One word that two languages share must not decide."""
+    common = [word for word in found if word in COMMON_ENGLISH]
+    return len(common) >= share * len(found) and len(set(common)) > 1
+
+
+def _is_telling(word: str) -> bool:
+    return word in COMMON_ENGLISH or not (is_vocable(word) or word.isdigit())
+
+
+def _is_in_dictionary(word: str) -> bool:
+    return word.isascii() and (word in _dictionary() or f"{word}g" in _dictionary())
+
+
+def _is_spelled_out(found: list[str]) -> bool:
+    """Short words are in the dictionary whatever their language, so it takes a longer one too."""
+    is_clear = any(len(word) > _SHORT_WORD or word in COMMON_ENGLISH for word in found)
+    return is_clear and all(map(_is_in_dictionary, found))
+
+
+def _classify(text: str) -> str:
     import py3langid
 
-    language = str(py3langid.classify("\n".join(open_lines).lower()[:_MODEL_CHARACTERS])[0])
-    return "en" if language in _READ_AS_ENGLISH else language
-
-
-def _has_many_kinds(counts: Counter[str]) -> bool:
-    """One word that two languages share must not decide."""
-    return len(COMMON_ENGLISH & counts.keys()) >= min(3, len(counts)) > 0
+    # Among the model's three-letter codes are dialects, which it favours for short texts.
+    ranked = (str(code) for code, _ in py3langid.rank(text))
+    code = next(code for code in ranked if len(code) == 2 or code == _PIDGIN)
+    return "en" if code == _PIDGIN else code
 
 
 def _size(found: list[str]) -> int:
@@ -77,16 +94,11 @@ def _size(found: list[str]) -> int:
     return sum(max(1, len(word) // 2) if "\u3040" <= word[0] <= "\u9fff" else 1 for word in found)
 
 
-def _foreign_size(open_words: list[str], english_size: int) -> int:
-    """How much of the open lines may be foreign: none, if they are few or in the dictionary."""
-    size = _size(open_words)
-    distinct = set(open_words)
-    is_latin = all(word.isascii() for word in distinct)
-    if size <= english_size or (is_latin and len(distinct) < _FOREIGN_DISTINCT_WORDS):
-        return 0
-    dictionary = _dictionary()
-    known = sum(word in dictionary or f"{word}g" in dictionary for word in distinct)
-    return 0 if known >= _DICTIONARY_SHARE * len(distinct) else size
+def _may_be_foreign(distinct: set[str]) -> bool:
+    """Not if the words are few, or nearly all in the English dictionary."""
+    if len(distinct) < _FOREIGN_DISTINCT_WORDS and all(map(str.isascii, distinct)):
+        return False
+    return sum(map(_is_in_dictionary, distinct)) < _DICTIONARY_SHARE * len(distinct)
 
 
 @functools.cache

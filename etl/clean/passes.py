@@ -9,7 +9,7 @@ from rapidfuzz.distance import Indel
 from etl.annotate.lyric import Section
 from etl.clean import characters, chords, limits, lines, sites, structure
 from etl.clean.changes import Changes
-from etl.clean.remarks import Names
+from etl.clean.names import Names
 
 
 def settle(

@@ -16,7 +16,7 @@ _SUGGESTION = "You might also like"
 # Glued to its neighbours or alone on a line. A sung one has a space or a comma beside it.
 _SUGGESTION_LINE = re.compile(rf"^{_SUGGESTION}(?:\n|\Z|(?![ ,?!]|ly\b|\.(?!\.)))", re.M)
 _SUGGESTION_GLUED = re.compile(
-    rf"(?<=[^\s(\"“]){_SUGGESTION}\n?|(?<= ){_SUGGESTION}(?:\Z|(?=[\[A-Z]))"
+    rf"(?<=\S){_SUGGESTION}(?! [a-z]|[)\"”,?!])\n?|(?<= ){_SUGGESTION}(?:\Z|(?=[\[A-Z]))"
 )
 _EXCERPT_FOOTER = re.compile(
     r"(?:^\.\.\.\s{1,3})?\*{0,9} ?This Lyrics is NOT for Commercial use ?\*{0,9}(?:\s{0,2}\(\d{5,20}\))?",

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from etl.annotate.lyric import Section
 from etl.clean import limits
 from etl.clean.changes import Changes
-from etl.clean.directions import Direction, Target
-from etl.clean.lines import Item, Mark, Sung
+from etl.clean.directions import Direction, Mark, Target
+from etl.clean.lines import Item, Sung
 from etl.clean.words import bigrams, overlap
 
 _CHORUSES = ("chorus", "refrain", "hook")
@@ -17,6 +17,10 @@ _WRITTEN_OUT_OVERLAP = 0.4
 # Without blank lines a label's text runs on into the verses. More than this is not one section.
 _UNBROKEN_CHARACTERS = 400
 _LINES_COMPARED = 12
+# A shorter bridge is a shout over the band, and the next empty one is the band alone.
+_BRIDGE_LINES = 3
+# A count in the middle of a longer stanza is for the line above it.
+_COUNTED_LINES = 8
 
 
 @dataclass
@@ -172,7 +176,9 @@ class _Writer:
             names = (target.name,)
         for key in itertools.product(kinds, names):
             if (stanza := self.labelled.get(key)) and stanza.lines:
-                return stanza if self._is_bounded(stanza) else None
+                is_aside = target.kind == "bridge" and len(stanza.lines) < _BRIDGE_LINES
+                is_wanted = direction.is_repeat or target.times or not is_aside
+                return stanza if is_wanted and self._is_bounded(stanza) else None
         if direction.is_repeat and target.kind == "verse":  # verses often have no label
             unlabelled = {"last": self.previous, "1": self.stanzas[0]}.get(target.name)
             return (
@@ -185,13 +191,14 @@ class _Writer:
     def _repeat_nearby(self, mark: Mark, beneath: list[str]) -> None:
         """A count with no section: for the stanza that it opens or closes, or the line above."""
         times = mark.direction.times or 1
-        count = mark.direction.last_lines or (1 if beneath and self.current.lines else None)
+        is_inside = beneath and len(self.current.lines) > _COUNTED_LINES
+        count = mark.direction.last_lines or (1 if is_inside else None)
         if count:
             stanza = self.current if self.current.lines else self.previous or self.current
             added = self._copies(stanza.lines[-count:], times - 1)
             self.current.lines += added
             self._record(mark.written, added)
-        elif beneath and not self.due:
+        elif beneath and not self.current.lines and not self.due:
             self.due = times, mark.written
         else:
             self._record(mark.written, self._repeat_stanza(times))

@@ -4,7 +4,7 @@ import re
 
 from etl.clean.changes import Changes
 from etl.clean.sites import Page
-from etl.clean.words import squashed, words
+from etl.clean.words import bare_title, squashed, words
 
 Verdict = tuple[str, str]
 
@@ -40,8 +40,10 @@ _DOCUMENT = re.compile(
 _LIST_SHARE = 0.6
 _PARAGRAPH_CHARACTERS = 300
 _PROSE_WORDS = 600
+_FRESH_PHRASE_SHARE = 0.9
 _MOST_WORDS = 4000
 _SAME_TITLE = 70
+_LONGEST_TITLE = 300
 
 
 def judge(text: str, title: str | None, page: Page, changes: Changes) -> Verdict | None:
@@ -52,13 +54,13 @@ def judge(text: str, title: str | None, page: Page, changes: Changes) -> Verdict
     if page.is_excerpt or _CUT_SHORT.search(text[-400:]) or _is_snippet(changes):
         return "excerpt", "the site gives only a part"
     lines = [line for line in text.split("\n") if line]
-    if _is_list(lines):
+    if _is_list(lines, _LIST_SHARE):
         return "not_lyrics", "a list of tracks"
     if len(tokens) > _MOST_WORDS and len(set(map(str.lower, tokens))) > _MOST_WORDS / 3:
         return "not_lyrics", "as long as a book chapter"
     paragraphs = [line for line in lines if len(line) > _PARAGRAPH_CHARACTERS and ". " in line]
     is_prose = len(paragraphs) > 2 and sum(map(len, paragraphs)) > 0.6 * len(text)
-    if is_prose and len(tokens) > _PROSE_WORDS:
+    if is_prose and len(tokens) > _PROSE_WORDS and not _has_refrain(tokens):
         return "not_lyrics", "prose"
     if page.heading and (reason := _wrong_page(page.heading, title, text)):
         return "not_lyrics", reason
@@ -80,32 +82,39 @@ def _wordless(text: str, title: str | None, changes: Changes) -> Verdict | None:
     return None
 
 
+def _has_refrain(tokens: list[str]) -> bool:
+    phrases = set(zip(tokens, tokens[1:], tokens[2:], tokens[3:], strict=False))
+    return len(phrases) < _FRESH_PHRASE_SHARE * len(tokens)
+
+
 def _is_snippet(changes: Changes) -> bool:
     return any(_CUT_SHORT.search(change.before) for change in changes[:5])
 
 
-def _is_list(lines: list[str]) -> bool:
+def _is_list(lines: list[str], share: float) -> bool:
     lines = list(dict.fromkeys(lines))
     numbered = sum(_NUMBERED.match(line) is not None for line in lines)
-    if numbered > 1 and numbered >= _LIST_SHARE * len(lines):
+    if numbered > 1 and numbered >= share * len(lines):
         return True
     entries = sum(_ENTRY.search(line) is not None for line in lines)
-    return entries > 4 and entries >= _LIST_SHARE * len(lines)
+    return entries > 4 and entries >= share * len(lines)
 
 
 def _wrong_page(heading: str, title: str | None, text: str) -> str | None:
     """A search that misses returns some other page, whose heading gives it away."""
     from rapidfuzz import fuzz
 
-    asked = title or ""
+    asked = (title or "")[:_LONGEST_TITLE]
     if _DOCUMENT.search(heading) and not _DOCUMENT.search(asked):
         return "a page about music"
     if _TRANSLATION.search(heading) and not _TRANSLATION.search(asked):
         return "a translation or transliteration"
-    name = squashed(re.split(r" - | [(\[]| / ", asked)[0])
+    name = squashed(bare_title(asked))
     given = squashed(heading)
     if not name or not name.isascii() or not given:
         return None
     if fuzz.partial_ratio(name, given) >= _SAME_TITLE or given in squashed(asked):
         return None
-    return None if name in squashed(text) else "the page of another title"
+    # A song may go by two names, but then it sings the other, and is nothing like a list.
+    is_sung = squashed(text).count(name) > 1 and not _is_list(text.split("\n"), _LIST_SHARE / 4)
+    return None if is_sung else "the page of another title"

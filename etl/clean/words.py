@@ -9,6 +9,8 @@ _DROPPED = re.compile("['’‘`´\u0300-\u036f]")
 _VOCABLE = re.compile(
     r"[aeiouyhw]+|[hm]+|(?:[bdlnpt]a+h?|d[ou]o+|du+h?|de+|sha+|[bd]u+m|[bw]o+p|o+p|hm+|ra+h?){1,12}"
 )
+NAME_JOINER = re.compile(r" ?(?:[,;&+/()\[\]]| x |\b(?:and|with|featuring|feat|ft)\b\.?) ?", re.I)
+_TITLE_SUFFIX = re.compile(r" - | [(\[]| / ")
 
 
 def words(text: str) -> list[str]:
@@ -18,6 +20,16 @@ def words(text: str) -> list[str]:
 
 def squashed(text: str) -> str:
     return "".join(words(text))
+
+
+def bare_title(title: str) -> str:
+    """Without anything in brackets or after a dash, which pages often leave out."""
+    return _TITLE_SUFFIX.split(title, 1)[0]
+
+
+def is_capitalised(text: str) -> bool:
+    parts = NAME_JOINER.sub(" ", text).split()
+    return bool(parts) and not any(part[0].islower() for part in parts)
 
 
 def is_vocable(word: str) -> bool:

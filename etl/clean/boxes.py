@@ -1,0 +1,111 @@
+"""Marks in brackets or stars among the sung words of a line."""
+
+from typing import NamedTuple
+
+from etl.clean import limits, remarks
+from etl.clean.changes import Changes
+from etl.clean.directions import Direction, Mark, parse
+from etl.clean.labels import ALSO_SUNG, BOX, Place, is_shouted_count, read_label
+from etl.clean.names import Names
+from etl.clean.words import is_capitalised, words
+
+
+class Unboxed(NamedTuple):
+    before: list[Mark]
+    text: str
+    times: int
+    after: list[Mark]
+
+
+def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
+    """The words, the labels at either end of them, and how often they are to be sung."""
+    before: list[Mark] = []
+    after: list[Mark] = []
+    times = 1
+    is_short = len(line) <= limits.LINE_CHARACTERS
+    end = len(line.rstrip(" .…:"))
+    kept = []
+    position = 0
+    for box in BOX.finditer(line):
+        written = box[0]
+        is_first, is_last = box.start() == 0, box.end() >= end
+        direction = _direction(written, line if is_short else "", names)
+        left = ""
+        if direction is None:
+            has_colon = line[box.end() : box.end() + 1] == ":"
+            left = _sung_part(written, is_first, has_colon, names, changes)
+        elif not is_short or not (is_first or is_last) or direction.is_silent:
+            changes.record("label", written)
+        elif direction.targets or direction.last_lines:
+            (before if is_first else after).append(Mark(direction, written))
+        elif (times := direction.times or 1) == 1:
+            changes.record("label", written)
+        kept += [line[position : box.start()], left]
+        position = box.end()
+        if is_first and not left:
+            position = len(line) - len(line[position:].lstrip(":- "))
+    return Unboxed(before, " ".join("".join([*kept, line[position:]]).split()), times, after)
+
+
+def _direction(written: str, line: str, names: Names) -> Direction | None:
+    if written[0] == "[":
+        return read_label(written, Place(True, True), names)
+    direction = parse(written)
+    if direction and written[0] == "(" and _is_backing_vocal(written[1:-1], direction, line):
+        return None
+    return direction
+
+
+def _is_backing_vocal(inside: str, direction: Direction, line: str) -> bool:
+    """A direction's word may be sung as an echo: "all alone, solo (solo)"."""
+    if any(map(str.isdigit, inside)):
+        return False
+    found, around = words(inside), words(line)
+    if all(around.count(word) > found.count(word) for word in found):
+        return True
+    if not direction.targets and direction.times and not direction.is_repeat:
+        return is_shouted_count(inside, direction)
+    is_section = any(target.kind not in ALSO_SUNG for target in direction.targets)
+    return not (is_section or direction.is_repeat or "fade" in found or "solo" in found[1:])
+
+
+def _sung_part(
+    written: str, is_first: bool, has_colon: bool, names: Names, changes: Changes
+) -> str:
+    """What stays of a box that is no direction."""
+    opener, inside = written[0], written[1:-1].strip("* ")
+    name = inside.rstrip(":")
+    is_introduced = is_first and (has_colon or name != inside)
+    if is_introduced and names.is_speaker(name, stands_alone=True):
+        changes.record("performer", written)
+        return ""
+    if remarks.is_hint(name) or (opener != "(" and names.is_artist(name)):
+        left = ""
+    elif is_starred(written):
+        left = f"({inside})" if remarks.looks_sung(inside) or names.is_echo(inside) else ""
+    elif opener == "[":
+        left = _from_square_brackets(inside, is_first)
+    elif "[" in inside or "*" in inside:
+        nested = BOX.sub(
+            lambda box: _sung_part(box[0], False, False, names, changes), written[1:-1]
+        )
+        return f"{opener}{nested.strip()}{written[-1]}" if nested.strip() else ""
+    else:
+        return written
+    changes.record("brackets" if left else "remark", written, left)
+    return left
+
+
+def is_starred(box: str) -> bool:
+    return box[0] == "*" or (box[1] == box[-2] == "*" and box.count("*") == 2)
+
+
+def _from_square_brackets(inside: str, is_first: bool) -> str:
+    if remarks.looks_sung(inside) and " " in inside:
+        return f"({inside})"
+    is_guess = inside.endswith("?")
+    is_name = is_capitalised(inside) and (is_first or " " in inside) and not is_guess
+    if is_name or inside.endswith(":") or remarks.is_stage_direction(inside):
+        return ""
+    # A transcriber's guess, or a word that the radio edit mutes.
+    return inside.rstrip("?") if any(map(str.isalpha, inside)) else ""

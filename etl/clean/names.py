@@ -1,0 +1,136 @@
+"""The names of artists, speakers and the song, where they stand outside the sung words."""
+
+import re
+from collections import defaultdict
+from functools import cached_property
+
+from etl.clean import remarks
+from etl.clean.language import COMMON_ENGLISH
+from etl.clean.words import (
+    NAME_JOINER,
+    bare_title,
+    bigrams,
+    is_capitalised,
+    is_vocable,
+    squashed,
+    words,
+)
+
+SPEAKER = re.compile(r"([^\W_][^:\n]{0,59}?) ?:(?: (?=\S)|$)")
+
+_ROLES = frozenset(
+    words(
+        """all both together man woman girl boy girls boys male female choir crowd everyone
+        narrator announcer caller background backing duet"""
+    )
+)
+# They introduce what is sung next, so they are not a speaker's name.
+_INTRODUCING = frozenset(
+    words(
+        """singing singin saying sayin sing says listen remember question answer thinking thinkin
+        screaming screamin warning caution note lesson rule step fact so first second third two
+        three four five six seven eight nine ten"""
+    )
+)
+_GUESTS = re.compile(r"\b(?:featuring|feat|ft)\b\.? (.+)|\(with (.+)", re.I)
+_STARRED = re.compile(r"\*[^*\n]{1,90}\*")
+_DASH = re.compile(" [-–—] ")
+_LONGEST_NAME = 200
+
+
+class Names:
+    def __init__(self, artist: str | None, title: str | None, text: str) -> None:
+        self._artist = (artist or "")[:_LONGEST_NAME]
+        self._title = (title or "")[:_LONGEST_NAME]
+        self._text = text
+
+    @cached_property
+    def _title_words(self) -> frozenset[str]:
+        return frozenset(words(self._title))
+
+    @cached_property
+    def _credits(self) -> list[str]:
+        guests = _GUESTS.search(self._title)
+        credit = f"{self._artist}, {guests[1] or guests[2]}" if guests else self._artist
+        return [self._artist, *NAME_JOINER.split(credit)]
+
+    @cached_property
+    def _artists(self) -> frozenset[str]:
+        return frozenset(map(_name_key, self._credits)) - {""}
+
+    @cached_property
+    def _short_names(self) -> frozenset[str]:
+        return frozenset(words(" ".join(self._credits))) - COMMON_ENGLISH
+
+    @cached_property
+    def _dialogue(self) -> frozenset[str]:
+        """Names that take turns at the start of lines."""
+        said = defaultdict(set)
+        for line in dict.fromkeys(self._text.split("\n")):
+            if (match := SPEAKER.match(line)) and _may_be_name(match[1]):
+                said[match[1]].add(line)
+        returning = sum(len(lines) > 1 for lines in said.values())
+        return frozenset(said) if returning > 1 else frozenset()
+
+    @cached_property
+    def _unstarred(self) -> frozenset[str]:
+        return bigrams(_STARRED.sub("", self._text))
+
+    def is_in_title(self, text: str) -> bool:
+        return self._title_words.issuperset(words(text))
+
+    def is_echo(self, text: str) -> bool:
+        """Whether words in stars are sung elsewhere in the text, and so are backing vocals."""
+        return " " in text and bigrams(text) <= self._unstarred
+
+    def is_artist(self, text: str) -> bool:
+        parts = {_name_key(part) for part in NAME_JOINER.split(text) if part.strip()}
+        return _name_key(text) in self._artists or (bool(parts) and parts <= self._artists)
+
+    def is_speaker(self, name: str, *, stands_alone: bool) -> bool:
+        """Whether the words before a colon say who sings."""
+        found = set(words(name))
+        if self.is_artist(name) or remarks.is_hint(name) or name in self._dialogue:
+            return True
+        if found and found <= self._short_names | _ROLES and (stands_alone or is_capitalised(name)):
+            return True
+        return stands_alone and _may_be_name(name)
+
+    def is_performers(self, text: str) -> bool:
+        """Whether the words after "Chorus:" are names, and not the chorus's first line."""
+        if self.is_speaker(text, stands_alone=False):
+            return True
+        return " " in text and _may_be_name(text) and not self.is_in_title(text)
+
+    def is_heading(self, line: str) -> bool:
+        """The title with the artist or with "Lyrics". The title alone may be sung."""
+        lower = line.lower()
+        if not ("lyrics" in lower or " by " in lower or _DASH.search(line)):
+            return False
+        name, key = squashed(bare_title(self._title)), squashed(line)
+        if not name or name not in key:
+            return False
+        whole, artist = squashed(self._title), squashed(self._artist)
+        rest = key.replace(whole if whole in key else name, "", 1)
+        if "lyrics" in rest:
+            left = rest.replace("lyrics", "", 1).replace(artist, "", 1)
+            return left in ("", "by", "to", "toby", "for", "song")
+        return bool(artist) and rest == (artist if _DASH.search(line) else f"by{artist}")
+
+
+def _name_key(name: str) -> str:
+    return "".join(word for word in words(name) if word != "the")
+
+
+def _may_be_name(text: str) -> bool:
+    """Capitalised words, few to a name, that are not everyday ones."""
+    parts = [found for part in NAME_JOINER.split(text) if (found := words(part))]
+    if not parts or not is_capitalised(text) or max(map(len, parts)) > 3:
+        return False
+    found = [word for part in parts for word in part]
+    if remarks.is_personal(found) or not _INTRODUCING.isdisjoint(found):
+        return False
+    return not all(
+        word in COMMON_ENGLISH or word.isdigit() or (len(word) > 1 and is_vocable(word))
+        for word in found
+    )
