@@ -1,5 +1,7 @@
 """Data files of installed packages."""
 
+import functools
+import zlib
 from importlib.util import find_spec
 from pathlib import Path
 
@@ -10,3 +12,9 @@ def package_file(package: str, path: str) -> Path:
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError(f"No module named {package!r}", name=package)
     return Path(spec.origin).parent / path
+
+
+@functools.cache
+def packaged_version(package: str, path: str) -> str:
+    """Changes with the file's content, and not with every release of its package."""
+    return f"{zlib.crc32(package_file(package, path).read_bytes()):08x}"
