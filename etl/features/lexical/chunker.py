@@ -17,7 +17,6 @@ class Chunk(NamedTuple):
     end: int
 
 
-_NOUNS = frozenset({"NN", "NNS", "NNP", "NNPS"})
 _KIND_OF_TAG = {
     tag: kind
     for kind, tags in {
@@ -37,7 +36,8 @@ _ARGUMENTS = frozenset({"nsubj", "nsubjpass", "dobj", "pobj"})
 # The dependencies by which a word to the left of a head belongs to its chunk.
 _MODIFIERS = {
     "NP": frozenset(
-        {"det", "predet", "amod", "compound", "nummod", "nmod", "poss", "quantmod", "advmod"}
+        {"det", "predet", "amod", "compound", "nummod", "nmod", "poss", "quantmod"}
+        | {"advmod", "npadvmod", "preconj"}
     ),
     "ADJP": frozenset({"advmod", "amod", "compound"}),
     "ADVP": frozenset({"advmod", "amod", "det"}),
@@ -110,6 +110,8 @@ def _kind(line: Line, index: int) -> str | None:
         return None
     if kind in ("ADJP", "ADVP") and dependency in _ARGUMENTS:
         return "NP"
+    if kind == "ADJP" and index and line.deps[index - 1] == "det" and line.heads[index - 1] == index:
+        return "NP"  # "the same"
     if kind == "VP" and dependency in _AUXILIARIES and _is_inverted(line, index):
         return None
     return kind
@@ -149,9 +151,10 @@ def _phrase_start(line: Line, kind: str, start: int, end: int) -> int:
         before = start - 1
         if kind == "NP" and tags[before] == "POS":
             return before
-        if _modifies(line, before, end, _MODIFIERS[kind]):
+        is_numbered = tags[start] == "CD" and tags[before] == "NNP" and line.heads[start] == before
+        if is_numbered or _modifies(line, before, end, _MODIFIERS[kind]):
             start = _word_start(line, before)
-        elif _joins_bare_words(line, before, end):
+        elif before and _links_to_previous(line, before, end, kind):
             start = _word_start(line, before - 1)
         else:
             break
@@ -172,13 +175,15 @@ def _modifies(line: Line, index: int, end: int, modifiers: frozenset[str]) -> bo
     return False
 
 
-def _joins_bare_words(line: Line, conjunction: int, end: int) -> bool:
-    """True for "salt and smoke", which is one chunk, unlike "the salt and the smoke"."""
+def _links_to_previous(line: Line, index: int, end: int, kind: str) -> bool:
+    """Whether a mark or a conjunction lies inside a chunk, which goes on before it."""
     tags = line.tags
+    if line.deps[index] == "punct":  # "a cold, dark night"
+        return index < line.heads[index] < end and _modifies(line, index - 1, end, _MODIFIERS[kind])
+    # "salt and smoke" is one chunk, unlike "the salt and the smoke" and "you and me".
     return (
-        tags[conjunction] == "CC"
-        and conjunction > 0
-        and conjunction + 2 == end
-        and line.heads[conjunction + 1] == conjunction - 1
-        and tags[conjunction - 1] == tags[conjunction + 1] != "PRP"
+        tags[index] == "CC"
+        and index + 2 == end
+        and line.heads[index + 1] == index - 1
+        and tags[index - 1] == tags[index + 1] != "PRP"
     )
