@@ -69,12 +69,18 @@ def scores(sentences: Sequence[Sentence], lines: Sequence[Line]) -> Iterator[Sco
     gold, found, right = Counter[str](), Counter[str](), Counter[str]()
     for sentence, line in zip(sentences, lines, strict=True):
         ours = found_chunks(line)
-        for counts, chunks in (gold, sentence.chunks), (found, ours), (right, ours & sentence.chunks):
+        for counts, chunks in (
+            (gold, sentence.chunks),
+            (found, ours),
+            (right, ours & sentence.chunks),
+        ):
             counts["all"] += len(chunks)
             counts.update(chunk.kind for chunk in chunks)
     for kind, count in gold.most_common():
         hits = 100 * right[kind]
-        yield Score(kind, count, hits / (found[kind] or 1), hits / count, 2 * hits / (count + found[kind]))
+        yield Score(
+            kind, count, hits / (found[kind] or 1), hits / count, 2 * hits / (count + found[kind])
+        )
 
 
 def annotated(sentences: Sequence[Sentence]) -> list[Line]:

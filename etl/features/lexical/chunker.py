@@ -110,7 +110,12 @@ def _kind(line: Line, index: int) -> str | None:
         return None
     if kind in ("ADJP", "ADVP") and dependency in _ARGUMENTS:
         return "NP"
-    if kind == "ADJP" and index and line.deps[index - 1] == "det" and line.heads[index - 1] == index:
+    if (
+        kind == "ADJP"
+        and index
+        and line.deps[index - 1] == "det"
+        and line.heads[index - 1] == index
+    ):
         return "NP"  # "the same"
     if kind == "VP" and dependency in _AUXILIARIES and _is_inverted(line, index):
         return None

@@ -12,7 +12,9 @@ LINE_DEPARTURE = "The mean leaves out blank lines, and sung spellings are first 
 
 def mean_token_score(lyric: Lyric, scores: Mapping[str, int]) -> float | None:
     """The mean over the tokens that have a score."""
-    hits = [(token, count) for token, count in lyric.shared(token_counts).items() if token in scores]
+    hits = [
+        (token, count) for token, count in lyric.shared(token_counts).items() if token in scores
+    ]
     return ratio(
         sum(scores[token] * count for token, count in hits), sum(count for _, count in hits)
     )

@@ -71,7 +71,9 @@ def _in_context(terms: list[_Term], index: int, tables: StrengthTables) -> int:
     if "!" in following and len(following) > 1:
         size += 1
     size = max(1, min(size, _STRONGEST))
-    if before >= 0 and (terms[before].text in tables.negators or terms[before].text == _SUNG_NEGATOR):
+    if before >= 0 and (
+        terms[before].text in tables.negators or terms[before].text == _SUNG_NEGATOR
+    ):
         # Half as strong, rounded up, on a scale that starts at 1.
         return -(size // 2 + 1) if term.strength > 0 else -1
     return size if term.strength > 0 else -size
