@@ -1,6 +1,7 @@
 """Connections to the chosen database, which is started, created and migrated on the way."""
 
 import contextlib
+import tempfile
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -12,6 +13,7 @@ from psycopg.conninfo import conninfo_to_dict
 
 from lyricsdb import migrations, settings
 from lyricsdb.errors import UserError
+from lyricsdb.hashing import hash_id
 from lyricsdb.server import cluster, control
 from lyricsdb.terminal import note
 
@@ -52,14 +54,33 @@ def database_name() -> str:
     return str(parameters()["dbname"])
 
 
+def _password_file(password: str) -> Path:
+    folder = settings.home() / "passwords"
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    options = parameters()
+    account = hash_id(*(str(options.get(key)) for key in ("host", "port", "user")))
+    file = folder / f"{account % 2**64:016x}"
+    escaped = password.replace("\\", "\\\\").replace(":", "\\:")
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:
+        draft.write(f"*:*:*:*:{escaped}\n")
+    Path(draft.name).replace(file)
+    return file
+
+
 def client_environment() -> dict[str, str]:
-    """Variables that point psql, pg_dump and dbt at the database, the password among them."""
+    """Variables that point psql, pg_dump and dbt at the database.
+
+    A password goes into a file that only this user can read, so the variables are safe to print.
+    """
+    options = parameters()
+    if password := options.pop("password", None):
+        options["passfile"] = _password_file(password)
     variables = {
         option.keyword.decode(): option.envvar.decode()
         for option in psycopg.pq.Conninfo.get_defaults()
         if option.envvar
     }
-    return {variables[key]: str(value) for key, value in parameters().items() if key in variables}
+    return {variables[key]: str(value) for key, value in options.items() if key in variables}
 
 
 def database_folder(kind: str) -> Path:

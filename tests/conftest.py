@@ -31,6 +31,7 @@ def home(tmp_path_factory):
         patch.setenv("VERSEBASE_HOME", str(folder))
         # An empty folder, so that results do not depend on the lexicons that this user fetched.
         patch.setenv("VERSEBASE_RESOURCES", str(tmp_path_factory.mktemp("no-lexicons")))
+        patch.setenv("VERSEBASE_EMBEDDING_MODEL", "off")
         yield folder
         control.stop()
 

@@ -15,7 +15,7 @@ from lyricsdb.errors import UserError
 from lyricsdb.server.programs import program
 
 ROLE = "versebase"
-DEFAULT_PORT = 5432
+CLIENT_ROLE = "analyst"  # the only role that may come in over TCP
 _LONGEST_SOCKET_FOLDER = 85  # a socket's path has 103 bytes on macOS, its name included
 
 _SETTINGS = """\
@@ -36,9 +36,9 @@ timezone = UTC
 # A failed statement may hold lyrics or a password.
 log_min_error_statement = panic
 """
-_ACCESS = """\
+_ACCESS = f"""\
 local all all peer map=owner
-host all all 127.0.0.1/32 scram-sha-256
+host all {CLIENT_ROLE} 127.0.0.1/32 scram-sha-256
 """
 
 

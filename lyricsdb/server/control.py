@@ -63,8 +63,14 @@ def _lock() -> FileLock:
     return FileLock(cluster.folder() / "control.lock")
 
 
-def start() -> int:
-    """Make sure that the server runs, and return the port in its socket's name."""
+def start(tcp_port: int | None = None) -> int:
+    """Make sure that the server runs, and return the port in its socket's name.
+
+    A server that this call starts also listens on `tcp_port` of the loopback address.
+    """
+    options = [f"--timeout={_PATIENCE_SECONDS}"]
+    if tcp_port:
+        options += ["-o", f"-h 127.0.0.1 -p {tcp_port:d}"]
     with _lock():
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
@@ -73,9 +79,7 @@ def start() -> int:
                     cluster.create()
                 _clear_remains()
                 cluster.configure()
-                cluster.run_in(
-                    cluster.data_folder(), "pg_ctl", "start", f"--timeout={_PATIENCE_SECONDS}"
-                )
+                cluster.run_in(cluster.data_folder(), "pg_ctl", "start", *options)
             status = _status_lines()
             if status and status[-1].strip() == "ready":
                 return int(status[3])

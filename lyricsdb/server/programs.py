@@ -8,10 +8,10 @@ from lyricsdb import conda
 MAJOR_VERSION = 18
 
 
-def program(name: str) -> Path:
+def program(name: str, major_version: int = MAJOR_VERSION) -> Path:
     prefix = conda.installed(
-        f"postgresql-{MAJOR_VERSION}",
-        f"postgresql {MAJOR_VERSION}.*",
+        f"postgresql-{major_version}",
+        f"postgresql {major_version}.*",
         dependencies=True,
         alternative="set VERSEBASE_DATABASE_URL to a server of your own",
     )

@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
+
+.PHONY: install demo test lint docs constraints
+
+install: .venv/.installed
+
+demo: .venv/.installed
+	$(BIN)/versebase demo
+
+test: .venv/.developing
+	$(BIN)/python -m pytest --numprocesses=2 --dist=loadfile
+
+lint: .venv/.developing
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/sqlfluff lint dbt_project
+
+docs: .venv/.installed
+	$(BIN)/python -m etl.reference > docs/features.md
+
+# Needs uv.
+constraints:
+	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+		--no-header pyproject.toml --output-file constraints.txt
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \
+		"versebase needs Python 3.11 to 3.13. Name one: make demo PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+
+.venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing versebase into .venv. This takes a few minutes, once."
+	$(INSTALL) .
+	@touch $@
+
+.venv/.developing: pyproject.toml constraints.txt | $(BIN)/pip
+	@echo "Installing versebase and its developer tools into .venv."
+	$(INSTALL) '.[dev,dask,embeddings]'
+	@touch $@ .venv/.installed

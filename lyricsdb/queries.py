@@ -1,0 +1,32 @@
+"""Running SQL that a user wrote."""
+
+import contextlib
+from collections.abc import Iterator
+from typing import Any
+
+import psycopg
+
+from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
+
+
+@contextlib.contextmanager
+def explaining_sql_errors() -> Iterator[None]:
+    try:
+        yield
+    except psycopg.OperationalError:
+        raise
+    except psycopg.Error as error:
+        cause = error.diag.message_primary or str(error)
+        step = error.diag.message_hint or "Correct the query."
+        if isinstance(error, psycopg.errors.UndefinedTable):
+            step = "Check its name and --db. `versebase run FILE` builds the marts."
+        raise UserError(f"PostgreSQL says: {cause}.\n{step}") from error
+
+
+def last_result(connection: Connection, query: str, values: Any = None) -> psycopg.Cursor[Any]:
+    """Run one or more statements. The cursor stands at the result of the last."""
+    cursor = connection.execute(query, values)
+    while cursor.nextset():
+        pass
+    return cursor

@@ -1,0 +1,30 @@
+"""Letting a graphical client in: on loopback, with a password, as a role that cannot write."""
+
+from psycopg import sql
+
+from lyricsdb.connection import connect, exclusive
+from lyricsdb.errors import UserError
+from lyricsdb.freshness import BUILD
+from lyricsdb.server import control
+from lyricsdb.server.cluster import CLIENT_ROLE
+
+
+def open_port(port: int, password: str) -> None:
+    """Restart the private server so that it listens on the port until it next stops."""
+    role = sql.Identifier(CLIENT_ROLE)
+    with connect() as connection, exclusive(connection, BUILD):
+        # Hashed here, so that the password itself never reaches the server or its log.
+        hashed = connection.pgconn.encrypt_password(
+            password.encode(), CLIENT_ROLE.encode(), b"scram-sha-256"
+        )
+        if not connection.execute(
+            "select from pg_roles where rolname = %s", [CLIENT_ROLE]
+        ).rowcount:
+            connection.execute(
+                sql.SQL("create role {} login in role pg_read_all_data").format(role)
+            )
+        connection.execute(sql.SQL("alter role {} password {}").format(role, hashed.decode()))
+        connection.execute(sql.SQL("grant create on schema public to {}").format(role))
+    control.stop()
+    if control.start(port) != port:
+        raise UserError("Another command restarted the server first. Run this again when it ends.")

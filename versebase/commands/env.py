@@ -1,0 +1,36 @@
+"""`versebase env`"""
+
+import os
+import shlex
+import shutil
+import sysconfig
+
+import click
+
+from lyricsdb import settings
+
+
+@click.command()
+def command() -> None:
+    """Print shell settings. After `eval "$(versebase env)"`, dbt, psql, alembic and scrapy work."""
+    from lyricsdb.connection import client_environment, connect
+    from lyricsdb.server.programs import program
+    from versebase.dbt_runner import dbt_environment
+
+    connect().close()
+    variables = {
+        **client_environment(),
+        **dbt_environment(),
+        "ALEMBIC_CONFIG": str(settings.bundled("alembic") / "alembic.ini"),
+        "SCRAPY_SETTINGS_MODULE": "crawler.settings",
+        "VERSEBASE_HOME": str(settings.home()),
+    }
+    if database := settings.chosen_database():
+        variables["VERSEBASE_DB"] = database
+    folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
+    if not shutil.which("psql"):
+        # Last, because that folder also holds tools, such as openssl, that must hide no other.
+        folders.append(str(program("psql").parent))
+    variables["PATH"] = os.pathsep.join(dict.fromkeys(folders))
+    for name, value in variables.items():
+        click.echo(f"export {name}={shlex.quote(value)}")

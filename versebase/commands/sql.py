@@ -1,0 +1,46 @@
+"""`versebase sql`"""
+
+import os
+import shutil
+import sys
+
+import click
+
+from lyricsdb.errors import UserError
+
+
+def _open_psql() -> None:
+    from lyricsdb.connection import client_environment, connect
+    from lyricsdb.server.programs import program
+
+    connect().close()
+    psql = shutil.which("psql") or program("psql")
+    os.execve(psql, ["psql"], {**os.environ, **client_environment()})
+
+
+@click.command()
+@click.argument("query", required=False)
+@click.option("--csv", "as_csv", is_flag=True, help="Print CSV, not a table.")
+def command(query: str | None, as_csv: bool) -> None:
+    """Run QUERY and print its rows. With no QUERY, open psql."""
+    if query is None:
+        if as_csv:
+            raise UserError("--csv needs a query. Give one, in quotes.")
+        return _open_psql()
+    from lyricsdb.connection import connect
+    from lyricsdb.queries import explaining_sql_errors, last_result
+    from lyricsdb.spreadsheet import write_csv
+    from lyricsdb.terminal import note, print_table
+
+    with connect() as connection, explaining_sql_errors():
+        cursor = last_result(connection, query)
+        result = cursor.pgresult
+        if cursor.description is None or result is None:
+            return note(cursor.statusmessage or "")
+        headers = [column.name for column in cursor.description]
+        # As the server spells them, so that numbers, arrays and dates read as they do in psql.
+        rows = (
+            [bytes(result.get_value(row, column) or b"").decode() for column in range(len(headers))]
+            for row in range(result.ntuples)
+        )
+        return write_csv(sys.stdout, headers, rows) if as_csv else print_table(headers, rows)

@@ -1,0 +1,52 @@
+"""The database as DataFrames."""
+
+import contextlib
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import psycopg
+
+from lyricsdb.bulk import column_list
+from lyricsdb.connection import connect, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.frames import read_frame
+from lyricsdb.freshness import current_marts
+from lyricsdb.queries import explaining_sql_errors, last_result
+
+
+def sql(
+    query: str,
+    params: Sequence[Any] | Mapping[str, Any] | None = None,
+    *,
+    db: str | None = None,
+) -> pd.DataFrame:
+    """The rows of any SQL statement. `params` fill its `%s` or `%(name)s` placeholders."""
+    with connect(db) as connection, explaining_sql_errors():
+        # Only a lone `select` can take the fast way, and this finds out before running it.
+        with contextlib.suppress(psycopg.errors.SyntaxError, psycopg.errors.FeatureNotSupported):
+            return read_frame(connection, query.rstrip().rstrip(";"), params)
+        cursor = last_result(connection, query, params)
+        if cursor.description is None:
+            return pd.DataFrame()
+        names = [column.name for column in cursor.description]
+        return pd.DataFrame(cursor.fetchall(), columns=names, dtype=object).convert_dtypes()
+
+
+def load(
+    relation: str, columns: Sequence[str] | None = None, *, db: str | None = None
+) -> pd.DataFrame:
+    """A table or view, such as `marts.song_features`. The schema defaults to `marts`.
+
+    Marts that are older than the imported songs or the installed code are refused.
+    """
+    schema, _, name = relation.rpartition(".")
+    identifier = psycopg.sql.Identifier(schema or "marts", name)
+    selected = column_list(columns) if columns else psycopg.sql.SQL("*")
+    query = psycopg.sql.SQL("select {} from {}").format(selected, identifier)
+    with connect(db) as connection, explaining_sql_errors():
+        is_mart = schema in ("", "marts")
+        with current_marts(connection) if is_mart else contextlib.nullcontext():
+            if not scalar(connection, "select to_regclass(%s)", [identifier.as_string()]):
+                raise UserError(f"There is no table or view {relation!r}. Check its name and `db`.")
+            return read_frame(connection, query)

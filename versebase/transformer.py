@@ -1,0 +1,62 @@
+"""Lyrics to features, as a step of a scikit-learn pipeline."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from etl.analysis import Given, analyze_texts
+from etl.registry import installed_families
+from lyricsdb.errors import UserError
+
+
+class LyricFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Turns texts into a matrix with a column for each scalar feature of the chosen `sets`.
+
+    An undefined value is NaN, as is the whole row of a text that is missing or not usable.
+    Nothing is learnt from the texts: `fit` only fixes the columns and their versions.
+    """
+
+    def __init__(self, sets: Sequence[str] | None = None, *, clean: bool = True) -> None:
+        self.sets = sets
+        self.clean = clean
+
+    def fit(self, X: object, y: object = None) -> Self:
+        declared = [
+            (entry, feature)
+            for entry in installed_families()
+            if entry.version
+            for feature in entry.family.features
+        ]
+        # The acoustic values cannot come from a text.
+        known = {name for _, feature in declared for name in feature.sets} - {"AU"}
+        wanted = {self.sets} if isinstance(self.sets, str) else set(self.sets or known)
+        if unknown := sorted(wanted - known):
+            raise UserError(f"No text features are in {unknown}. Choose from {sorted(known)}.")
+        chosen = [pair for pair in declared if wanted.intersection(pair[1].sets)]
+        self.feature_names_ = [feature.name for _, feature in chosen]
+        self.versions_ = {entry.family.name: entry.version for entry, _ in chosen}
+        return self
+
+    def transform(self, X: Iterable[str | None] | pd.DataFrame) -> NDArray[np.float32]:
+        check_is_fitted(self)
+        here = {entry.family.name: entry.version for entry in installed_families()}
+        if changed := [name for name, fitted in self.versions_.items() if here.get(name) != fitted]:
+            raise UserError(f"These families changed since `fit`: {', '.join(changed)}. Fit again.")
+        if isinstance(X, str) or (table := pd.DataFrame(X)).shape[1] > 1:
+            raise ValueError("LyricFeatures takes a list or one column of texts.")
+        texts = [text if isinstance(text, str) else "" for text in table.to_numpy().ravel()]
+        matrix = np.full((len(texts), len(self.feature_names_)), np.nan, np.float32)
+        analyses = analyze_texts(map(Given, texts), cleaning=self.clean, families=self.versions_)
+        for row, text, analysis in zip(matrix, texts, analyses, strict=True):
+            if text:
+                row[:] = [analysis.features.get(name) for name in self.feature_names_]
+        return matrix
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[Any]:
+        check_is_fitted(self)
+        return np.array(self.feature_names_, object)
