@@ -5,7 +5,7 @@
 
 {#
     Comment on a relation and all of its columns. A column that the model's YAML leaves out takes
-    the comment of the same column in the model's inputs, or else the catalogue's description.
+    the comment of the same column in the model's inputs, which is how features get theirs.
 #}
 {% macro describe(node, kind) %}
 {% set name = qualified_name(node) %}
@@ -35,14 +35,13 @@ begin
                 case when incoming.attname is null then {{ retired_comment() }} else coalesce(
                     {{ literal(tojson(described)) }}::jsonb ->> stored.attname,
                     {{ literal(node.config.meta.get('comment_prefix', '')) }}
-                    || coalesce(inherited.description, catalog.description)
+                    || inherited.description
                 ) end as description
             from pg_attribute as stored
             left join pg_attribute as incoming
                 on incoming.attrelid = 'pg_temp.incoming'::regclass
                 and incoming.attname = stored.attname
             left join inherited on inherited.attname = stored.attname
-            left join features.catalog on catalog.name = stored.attname
             where stored.attrelid = target and stored.attnum > 0 and not stored.attisdropped
         )
 

@@ -17,6 +17,7 @@ select
     choices.input_id,
     choices.group_id,
     choices.agreeing_source_count,
+    choices.contradicting_source_count,
     case when failures.text_id is null then choices.status else 'failed' end as status,
     coalesce(failures.reason, choices.reason) as reason
 from {{ source('lyrics', 'songs') }} as songs

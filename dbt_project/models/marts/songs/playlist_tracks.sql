@@ -1,21 +1,22 @@
+-- The source is no part of the key: it is often a file's name, and the next export has another.
 with entries as (
     select
         *,
-        md5(jsonb_build_array(source, owner, coalesce(external_id, name))::text) as digest
+        md5(jsonb_build_array(owner, coalesce(external_id, name))::text) as digest
     from {{ ref('stg_playlist_entries') }}
 ),
 
 playlists as (
     select
         digest,
-        source,
         owner,
+        min(source) as source,
         min(name) as name
     from entries
-    group by digest, source, owner
+    group by digest, owner
 ),
 
--- Namesakes are told apart by the first of these that differs: owner, source, id.
+-- Namesakes are told apart by their owners, or else by their ids.
 named as (
     select
         *,
@@ -23,8 +24,6 @@ named as (
             when count(*) over (partition by name) = 1 then name
             when owner is not null and count(*) over (partition by name, owner) = 1
                 then format('%s (%s)', name, owner)
-            when count(*) over (partition by name, source) = 1
-                then format('%s [%s]', name, source)
             else format('%s #%s', name, left(digest, 8))
         end as playlist
     from playlists

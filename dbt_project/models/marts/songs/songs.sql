@@ -73,6 +73,7 @@ select
     songs.group_id,
     coalesce(versions.version_count, 0) as version_count,
     songs.agreeing_source_count,
+    songs.contradicting_source_count,
     cardinality(
         array_remove(string_to_array(replace(texts.text, chr(10), ' '), ' '), '')
     ) as length_in_words,

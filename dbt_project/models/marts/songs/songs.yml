@@ -77,11 +77,11 @@ models:
         - {columns: [playlist, song_id], unique: true}
     columns:
       - name: playlist
-        description: The playlist's name, with its owner, source or id if another shares the name.
+        description: The playlist's name, with its owner or id if another shares the name.
       - name: position
         description: The song's first place in the playlist.
       - name: playlist_id
-        description: Hash of the playlist's source, owner, and external id or else name.
+        description: Hash of the playlist's owner, and its external id or else its name.
 
   - name: song_extras
     description: One row for each song and value in a column of your files that import set aside.

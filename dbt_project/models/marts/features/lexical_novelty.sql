@@ -1,0 +1,17 @@
+with song_terms as (
+    select
+        songs.song_id,
+        unnest(terms.terms) as term
+    from {{ ref('songs') }} as songs
+    inner join {{ source('features', 'terms') }} as terms on songs.text_id = terms.text_id
+    where terms.model = 'content_lemmas' and songs.status = 'ok' and songs.is_music
+)
+
+select
+    song_terms.song_id,
+    avg(frequencies.idf)::real as novelty,
+    avg((frequencies.text_count = 1)::integer)::real as unshared_term_ratio,
+    count(*)::integer as term_count
+from song_terms
+inner join {{ ref('term_frequencies') }} as frequencies on song_terms.term = frequencies.term
+group by song_terms.song_id

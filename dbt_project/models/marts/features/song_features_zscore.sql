@@ -1,0 +1,1 @@
+{{ scaled_features(centre='mean', spread='deviation') }}

@@ -1,0 +1,1 @@
+{{ trends(period='decade', years=10) }}

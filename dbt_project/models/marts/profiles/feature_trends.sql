@@ -1,0 +1,1 @@
+{{ trends(period='year', years=1) }}
