@@ -16,7 +16,7 @@ from scrapy.settings import Settings
 
 from crawler.sources import choose_sources
 from crawler.spiders.base import SourceSpider
-from lyricsdb.command import _explain
+from lyricsdb.command import explain
 from lyricsdb.terminal import note
 
 _REPORT_SECONDS = 0.2
@@ -74,7 +74,7 @@ def main() -> None:
     try:
         _run(job)
     except Exception as error:
-        if (message := _explain(error)) is None:
+        if (message := explain(error)) is None:
             raise
         print(json.dumps({"error": message}), flush=True)
 

@@ -36,7 +36,7 @@ def add_database_option(command: click.Command) -> click.Command:
     return command
 
 
-def _explain(error: Exception) -> str | None:
+def explain(error: Exception) -> str | None:
     """A message for a failure of the user's input or machine; None for a fault of ours."""
     if isinstance(error, UserError):
         return str(error)
@@ -74,7 +74,7 @@ def run_command(command: click.Command, name: str) -> NoReturn:
         sys.exit(_INTERRUPTED)
     except Exception as error:
         message = error.format_message() if isinstance(error, click.ClickException) else None
-        message = message or _explain(error)
+        message = message or explain(error)
         if message is None or os.environ.get("VERSEBASE_DEBUG"):
             raise
         from lyricsdb.terminal import note

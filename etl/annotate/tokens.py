@@ -9,6 +9,7 @@ from etl.annotate.spelling import FUSED, WORD, standard_word, straighten
 
 # spaCy's tokenizer is quadratic in a run without spaces; no sung word is this long.
 _CHUNK = re.compile(r"\S{1,100}")
+_INITIAL = re.compile(r"\W*\w[.-]\w")  # the "U" of "U.S." and "U-turn" is not "you"
 _OPENERS = frozenset('.!?:([{"“')
 _BEFORE_THE_NOUN_OR_VERB_CAUSE = frozenset(
     {"a", "the", "no", "my", "your", "our", "their", "his", "lost", "good", "of", "for"}
@@ -69,7 +70,7 @@ class Tokenizer:
         done = 0
         for match in WORD.finditer(chunk):
             lower = match[0].lower()
-            if lower in FUSED or standard_word(lower) != lower:
+            if lower in FUSED or (standard_word(lower) != lower and not _INITIAL.match(chunk)):
                 pieces += self._plain(chunk[done : match.start()], done)
                 pieces += self._respelled(match[0], match.start())
                 done = match.end()

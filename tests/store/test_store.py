@@ -1,0 +1,145 @@
+"""The family mechanism, seen through a family that a user installs."""
+
+import importlib
+import sys
+
+import pytest
+
+from etl.registry import all_families
+from etl.run import run_etl
+from lyricsdb.connection import scalar
+from lyricsdb.errors import UserError
+from lyricsdb.freshness import staleness
+from lyricsdb.records import Record, add_records
+
+FAMILY = """
+import os
+from etl.family import Family, Feature, Findings, Span, Unavailable
+
+def compute(lyric):
+    if "{poison}" in lyric.words:
+        raise ValueError("cannot count these")
+    count = lyric.words.count("rain") * {factor}
+    return Findings({{"{column}": count, "odd": float("nan")}}, {{"rain": [Span(0, 4, 1, "wet")]}})
+
+def lexicon():
+    if "NO_WEATHER" in os.environ:
+        raise Unavailable("fetch the weather")
+    return "1"
+
+FAMILY = Family(
+    "weather",
+    "Rain, and what's more.",
+    [Feature(name, "100% wet", ("MINE",), "Me") for name in ("{column}", "odd")],
+    compute,
+    resources=lexicon,
+)
+"""
+RAIN = "Rain on the roof and rain in the yard\nWe counted the buckets, the counting was hard\n"
+SNOW = "Snow on the ladder and snow on the van\nI shovel the driveway as fast as I can\n"
+REFRAIN = "So carry the coal from the shed to the door\nAnd tell me you love me a little bit more"
+
+
+def add_song(db, title, lyrics, **more):
+    add_records(db, [Record(source="test", artist="Ada Vale", title=title, lyrics=lyrics, **more)])
+
+
+@pytest.fixture
+def install(tmp_path, monkeypatch, db):
+    add_song(db, "Buckets", RAIN + REFRAIN)
+    add_song(db, "Shovel", SNOW + REFRAIN)
+    package = tmp_path / "weather-1.dist-info"
+    package.mkdir()
+    (package / "METADATA").write_text("Name: weather\nVersion: 1\n")
+    (package / "entry_points.txt").write_text("[versebase.families]\nweather = weather\n")
+    monkeypatch.syspath_prepend(tmp_path)
+    monkeypatch.setattr(sys, "dont_write_bytecode", True)
+
+    def forget():
+        sys.modules.pop("weather", None)
+        importlib.invalidate_caches()
+        all_families.cache_clear()
+
+    def write(column="rain_count", factor=1, poison="nothing"):
+        source = FAMILY.format(column=column, factor=factor, poison=poison)
+        (tmp_path / "weather.py").write_text(source)
+        forget()
+
+    write()
+    yield write
+    forget()
+
+
+def values(db, column="rain_count"):
+    return scalar(db, f"select array_agg({column} order by {column}) from features.weather")
+
+
+def row_versions(db, table):
+    return db.execute(f"select xmin::text from features.{table} order by text_id").fetchall()
+
+
+def test_table_comments_catalogue_and_evidence_follow_from_the_declaration(db, install):
+    assert run_etl(db).computed_texts == 2
+    assert (values(db), values(db, "odd")) == ([0, 2], [None, None])
+    assert scalar(db, "select col_description('features.weather'::regclass, 3)") == "100% wet"
+    assert scalar(db, "select feature_sets from features.catalog where name = 'odd'") == ["MINE"]
+    evidence = (
+        "select starts, ends, lines, groups, labels from features.evidence where kind = 'rain'"
+    )
+    assert db.execute(evidence).fetchone() == ([0], [4], [1], [1], ["wet"])
+    assert run_etl(db).computed_texts == 0
+
+
+def test_an_edited_family_is_noticed_and_recomputed_alone(db, install):
+    run_etl(db)
+    before = row_versions(db, "text_style"), row_versions(db, "annotations")
+    install(factor=10)
+    assert "before a change to: weather" in staleness(db)
+    run_etl(db)
+    assert values(db) == [0, 20]
+    assert (row_versions(db, "text_style"), row_versions(db, "annotations")) == before
+
+
+def test_one_bad_lyric_fails_alone_until_the_family_is_mended(db, install):
+    install(poison="shovel")
+    summary = run_etl(db)
+    assert (summary.usable_songs, summary.failed_songs, values(db)) == (1, 1, [2])
+    assert "cannot count these" in scalar(db, "select reason from features.failures")
+    assert run_etl(db).computed_texts == 0
+    install()
+    assert (run_etl(db).failed_songs, values(db)) == (0, [0, 2])
+
+
+def test_a_family_without_its_lexicon_is_skipped_then_filled_in(db, install, monkeypatch, capsys):
+    monkeypatch.setenv("NO_WEATHER", "1")
+    assert (run_etl(db).usable_songs, values(db)) == (2, None)
+    assert capsys.readouterr().err.count("Skipping weather: fetch the weather") == 1
+    monkeypatch.delenv("NO_WEATHER")
+    run_etl(db)
+    assert values(db) == [0, 2]
+
+
+def test_a_users_view_survives_the_loss_of_its_column(db, install):
+    run_etl(db)
+    db.execute("create view mine as select rain_count from features.weather")
+    install(column="drop_count")
+    run_etl(db)
+    assert values(db, "drop_count") == [0, 2]
+    assert db.execute("select * from mine").fetchall() == [(None,), (None,)]
+
+
+def test_new_facts_about_a_song_recompute_only_what_is_keyed_by_song(db, install):
+    run_etl(db)
+    before = row_versions(db, "weather")
+    add_song(db, "Buckets", None, duration_ms=90_000, tempo=120)
+    assert "imported or crawled after" in staleness(db)
+    assert run_etl(db).computed_texts == 1
+    assert scalar(db, "select max(tempo) from features.acoustic") == 120
+    assert row_versions(db, "weather") == before
+
+
+@pytest.mark.parametrize(("name", "message"), [("token_count", "taken"), ("Rain!", "cannot name")])
+def test_bad_feature_names_are_refused(db, install, name, message):
+    install(column=name)
+    with pytest.raises(UserError, match=message):
+        run_etl(db)
