@@ -4,7 +4,7 @@ import datetime
 import functools
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -51,7 +51,7 @@ class Record(NamedTuple):
     loudness: float | None = None
     instrumentalness: float | None = None
     genres: Sequence[str] | None = None
-    extra: Mapping[str, object] | None = None
+    extra: Mapping[str, Any] | None = None
     line: int | None = None
 
     @property

@@ -1,0 +1,271 @@
+"""Making a record of each row of one file."""
+
+import ast
+import collections
+import contextlib
+import functools
+import re
+import unicodedata
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from etl.ingest import values
+from etl.ingest.columns import Columns, chosen_fields, is_row_number, recognise
+from etl.ingest.files import File
+from etl.ingest.layouts import ACOUSTIC_SHARES
+from etl.ingest.options import ImportOptions
+from etl.ingest.rows import (
+    MAX_NAME_CHARACTERS,
+    MAX_ROW_CHARACTERS,
+    NOT_TEXT,
+    TOO_LONG,
+    Header,
+    Rejection,
+    Row,
+    storable,
+)
+from lyricsdb.records import Record
+
+_GENRE_LEVELS = {
+    "genre": "song",
+    "album_genre": "album",
+    "artist_genre": "artist",
+    "playlist_genre": "playlist",
+}
+_RECORD_FIELDS = {
+    **dict.fromkeys(_GENRE_LEVELS, "genres"),
+    "year": "release_year",
+    "rank": "chart_rank",
+    "playlist_id": "playlist_external_id",
+    "duration": "duration_ms",
+}
+# "NA" and "?" are real titles, and could be anyone's name for a playlist.
+_NEVER_MISSING = {"artist", "title", "album", "playlist"}
+_SPOTIFY_PREFIX = re.compile(r"spotify:\w+:|https://open\.spotify\.com/\w+/")
+_COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second download
+
+
+class _UnusableError(Exception):
+    """The row cannot be a record."""
+
+
+def _name(cell: str) -> str:
+    if len(cell) > MAX_NAME_CHARACTERS:
+        raise _UnusableError(f"a name in it is longer than {MAX_NAME_CHARACTERS:,} characters")
+    return unicodedata.normalize("NFC", cell)
+
+
+def _artist(cell: str) -> str:
+    if _name(cell).startswith(("['", '["')):  # a list, as pandas saves one
+        with contextlib.suppress(SyntaxError, ValueError, TypeError):
+            return "; ".join(ast.literal_eval(cell))
+    return _name(cell)
+
+
+def _external_id(cell: str) -> str:
+    prefix = _SPOTIFY_PREFIX.match(cell)
+    return _name(cell[prefix.end() :] if prefix else cell)
+
+
+_PARSERS: dict[str, Callable[[str], Any]] = {
+    "artist": _artist,
+    "lyrics": str,
+    "url": str,
+    "external_id": _external_id,
+    "playlist_id": _external_id,
+    "is_instrumental": values.boolean,
+    **dict.fromkeys(_GENRE_LEVELS, values.labels),
+    **dict.fromkeys(("year", "album_year", "chart_year"), values.year),
+    "rank": functools.partial(values.whole, low=1),
+    "playlist_position": values.whole,
+    **dict.fromkeys(ACOUSTIC_SHARES, values.share),
+    "tempo": values.tempo,
+    "loudness": functools.partial(values.number, low=-200, high=50),
+    "duration_ms": values.milliseconds,
+    "duration": values.duration,
+}
+
+
+@dataclass
+class _Plan:
+    """How to read the rows that share a header."""
+
+    columns: Columns
+    constants: dict[str, Any]
+    # The column's place, the record's field, the parser, and whether "NA" means no value.
+    cells: list[tuple[int, str, Callable[[str], Any], bool]] = field(default_factory=list)
+    extras: list[tuple[int, str]] = field(default_factory=list)
+    genre_level: str | None = None
+    artist_ids: int | None = None
+
+
+def _numbers(columns: Columns, name: str, head: Sequence[Sequence[str]]) -> list[float]:
+    found = []
+    for cells in head:
+        with contextlib.suppress(ValueError):
+            found.append(values.number(cells[columns.places[name]]))
+    return found
+
+
+def _is_all_time_list(columns: Columns, head: Sequence[Sequence[str]]) -> bool:
+    """One ranking that spans the years dates its songs; year-end charts repeat their ranks."""
+    ranks = sorted(_numbers(columns, "rank", head))
+    is_one_ranking = bool(ranks) and ranks == [ranks[0] + step for step in range(len(ranks))]
+    years = set(_numbers(columns, "chart_year", head))
+    return is_one_ranking and len(ranks) >= 10 and len(years) > 2
+
+
+class Converter:
+    """`head`, the file's first rows, settles what one row cannot show, such as a column's scale."""
+
+    def __init__(
+        self,
+        file: File,
+        options: ImportOptions,
+        head: Sequence[Row],
+        defaults: dict[str, str],
+        *,
+        needs_names: bool,
+    ) -> None:
+        self._file, self._options, self._head = file, options, head
+        self._defaults, self._needs_names = defaults, needs_names
+        self._chosen = chosen_fields(options.columns)
+        self._plan = functools.lru_cache(maxsize=1024)(self._make_plan)
+        self._list_lengths: collections.Counter[object] = collections.Counter()
+        # For each column with values that could not be read: how many, and the first.
+        self.doubts: dict[str, tuple[int, int, str]] = {}
+
+    def columns(self, header: Header) -> Columns:
+        return self._plan(header).columns
+
+    def _make_plan(self, header: Header) -> _Plan:
+        columns = recognise(header, self._chosen)
+        head = [cells for _, other, cells in self._head if other == header]
+        places = dict(columns.places)
+        is_dated_by_guess = "chart_year" in places and "chart_year" not in self._chosen
+        if is_dated_by_guess and "rank" in places and "year" not in places:
+            is_plain_year = columns.find("year") == places["chart_year"]
+            if is_plain_year and _is_all_time_list(columns, head):
+                places["year"] = places.pop("chart_year")
+        plan = _Plan(columns, self._constants(columns))
+        taken: set[str] = set()
+        for name in sorted(places, key=lambda name: (name not in self._chosen, name != "genre")):
+            target = _RECORD_FIELDS.get(name, name)
+            if target in taken:
+                del places[name]
+                continue
+            taken.add(target)
+            plan.genre_level = _GENRE_LEVELS.get(name, plan.genre_level)
+            parser = self._parser(name, columns, head)
+            plan.cells.append((places[name], target, parser, name not in _NEVER_MISSING))
+        names: collections.Counter[str] = collections.Counter()
+        for place, given in enumerate(columns.header):
+            is_index = is_row_number(given) or (place == 0 and not given)
+            if place not in places.values() and not is_index:
+                name = storable(given) or f"column {place + 1}"
+                names[name] += 1
+                plan.extras.append((place, name if names[name] == 1 else f"{name} {names[name]}"))
+        if columns.layout.artist_ids:
+            plan.artist_ids = columns.find(columns.layout.artist_ids)
+        return plan
+
+    def _constants(self, columns: Columns) -> dict[str, Any]:
+        constants: dict[str, Any] = {**self._defaults, **columns.layout.constants}
+        if columns.layout.is_one_playlist:
+            constants["playlist"] = _COPY_NUMBER.sub("", self._file.name.stem)
+        constants |= self._options.constants
+        constants = {name: storable(text) for name, text in constants.items()}
+        if genre := constants.pop("genre", None):
+            constants["genres"] = values.labels(genre)
+        return constants
+
+    def _parser(
+        self, name: str, columns: Columns, head: Sequence[Sequence[str]]
+    ) -> Callable[[str], Any]:
+        if name == "chart_date":
+            return functools.partial(values.date, order=self._options.date_order)
+        if name in ACOUSTIC_SHARES:
+            numbers = [number for number in _numbers(columns, name, head) if number]
+            if 2 * sum(1 < number <= 100 for number in numbers) > len(numbers):
+                return functools.partial(values.share, scale=100)
+        return _PARSERS.get(name, _name)
+
+    def convert(self, row: Row) -> Record | Rejection:
+        line, header, cells = row
+        text = ",".join(cells)
+        try:
+            if len(text) > MAX_ROW_CHARACTERS:
+                raise _UnusableError(TOO_LONG)
+            text.encode()
+            if "\0" in text:
+                cells = [cell.replace("\0", "") for cell in cells]
+            return self._record(self._plan(header), line, cells)
+        except UnicodeEncodeError:
+            reason = NOT_TEXT
+        except values.AmbiguousDateError as error:
+            reason = f"the date {error} can be read two ways; give --date-order dmy or mdy"
+        except _UnusableError as error:
+            reason = str(error)
+        return Rejection(self._file.label, line, reason, text)
+
+    def _record(self, plan: _Plan, line: int, cells: Sequence[str]) -> Record:
+        fields = plan.constants.copy()
+        extra = {name: cell for place, name in plan.extras if (cell := cells[place].strip())}
+        for place, name, parse, may_be_missing in plan.cells:
+            cell = cells[place].strip()
+            if not cell or (may_be_missing and len(cell) < 5 and cell.lower() in values.MISSING):
+                continue
+            try:
+                fields[name] = parse(cell)
+            except ValueError:
+                column = plan.columns.header[place]
+                extra[column] = cell
+                count, first_line, first = self.doubts.get(column, (0, line, cell))
+                self.doubts[column] = (count + 1, first_line, first)
+        if fields.get("genres"):
+            fields["genre_level"] = plan.genre_level or "song"
+        if plan.artist_ids is not None and "artist" in fields:
+            fields["artist"] = _part_artists(fields["artist"], cells[plan.artist_ids])
+        if "chart" in fields or "chart_rank" in fields:
+            self._complete_chart_entry(plan, fields)
+        if "playlist" in fields or "playlist_external_id" in fields:
+            self._complete_track(fields)
+        if self._needs_names and not ("artist" in fields and "title" in fields):
+            _check_nameless(plan, fields)
+        return Record(**fields, extra=extra or None, line=line)
+
+    def _complete_chart_entry(self, plan: _Plan, fields: dict[str, Any]) -> None:
+        if week := fields.get("chart_date"):
+            fields.setdefault("chart_year", week.year)
+        kind = "weekly chart" if week else "year-end chart" if "chart_year" in fields else None
+        chart = fields.setdefault("chart", kind or "top songs")
+        if "rank" not in plan.columns.places:
+            self._list_lengths[chart, week] += 1
+            fields["chart_rank"] = self._list_lengths[chart, week]
+
+    def _complete_track(self, fields: dict[str, Any]) -> None:
+        playlist_id = fields.get("playlist_external_id")
+        name = fields.setdefault("playlist", playlist_id)
+        if "playlist_position" not in fields:
+            key = (fields.get("playlist_owner"), name, playlist_id)
+            self._list_lengths[key] += 1
+            fields["playlist_position"] = self._list_lengths[key]
+
+
+def _check_nameless(plan: _Plan, fields: dict[str, Any]) -> None:
+    """A row may name its song by id alone, if its table has no titles at all."""
+    if "title" in plan.columns.places:
+        raise _UnusableError(f"it has no {'artist' if 'title' in fields else 'title'}")
+    if not fields.get("external_id"):
+        raise _UnusableError("it has no title and no id")
+
+
+def _part_artists(credit: str, ids: str) -> str:
+    """Exportify joins artists with a comma, which names also hold; their ids count them."""
+    names = re.split(r"(?<!\\), ", credit)
+    for place in range(len(names) - 1, 0, -1):
+        continues_a_name = re.search(r"^(?:the|jr|inc)\b| & | and ", names[place], re.IGNORECASE)
+        if len(names) > ids.count(",") + 1 and (continues_a_name or "," not in ids):
+            names[place - 1 : place + 1] = [", ".join(names[place - 1 : place + 1])]
+    return "; ".join(names).replace("\\,", ",")

@@ -1,0 +1,62 @@
+"""Which reader a file needs."""
+
+import importlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+
+from etl.ingest.files import File
+from etl.ingest.rows import Rejection, Row, UnreadableError
+
+Reader = Callable[[File, str, Mapping[str, str]], Iterator[Row | Rejection]]
+
+
+@dataclass(frozen=True)
+class Kind:
+    module: str
+    function: str = "read"
+    is_text: bool = True
+    is_one_song: bool = False
+
+    @property
+    def reader(self) -> Reader:
+        """Imported on first use, as the libraries behind some are slow to load."""
+        reader: Reader = getattr(
+            importlib.import_module(f"etl.ingest.formats.{self.module}"), self.function
+        )
+        return reader
+
+
+DELIMITED = Kind("delimited")
+PLAIN_TEXT = Kind("song_files", "read_text", is_one_song=True)
+JSON = Kind("json_files", "read_document")
+JSON_LINES = Kind("json_files", "read_lines")
+
+_SUFFIXES = {
+    DELIMITED: ".csv .tsv .tab .psv",
+    JSON: ".json",
+    JSON_LINES: ".jsonl .ndjson",
+    PLAIN_TEXT: ".txt .lrc",
+    Kind("song_files", "read_chordpro", is_one_song=True): ".cho .chordpro .chopro .crd .pro",
+    Kind("workbook", is_text=False): ".xlsx .xlsm",
+    Kind("parquet", is_text=False): ".parquet .pq",
+    Kind("lrclib", is_text=False): ".sqlite3 .sqlite .db",
+    Kind("audio", is_text=False, is_one_song=True): (
+        ".mp3 .flac .ogg .oga .opus .m4a .mp4 .wav .aif .aiff .wma .ape .wv"
+    ),
+}
+_KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
+_SAVE_AS = {".xls", ".ods", ".numbers", ".pdf", ".doc", ".docx", ".rtf"}
+_UNPACK = {".tar", ".tgz", ".7z", ".rar", ".zst", ".zip"}
+
+
+def kind_of(file: File) -> Kind | None:
+    """None for a file in a folder or archive that is plainly not data, such as a cover."""
+    suffix = file.name.suffix.lower()
+    if not file.is_named:
+        is_about = file.name.stem.lower() in ("readme", "license", "licence")
+        return None if is_about else _KINDS.get(suffix)
+    if suffix in _SAVE_AS:
+        raise UnreadableError(f"{suffix} files are not read; save it as CSV, xlsx or plain text")
+    if suffix in _UNPACK:
+        raise UnreadableError("this archive is not read; unpack it and import the folder")
+    return _KINDS.get(suffix, DELIMITED)

@@ -1,0 +1,225 @@
+"""Files to records, as a stream and with no database."""
+
+import codecs
+import errno
+import functools
+import itertools
+import zipfile
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from etl.ingest import kinds
+from etl.ingest.columns import chosen_fields, header_score
+from etl.ingest.conversion import Converter
+from etl.ingest.files import File, detect_encoding, files_in, members_of, text_blocks
+from etl.ingest.formats.song_files import UNKNOWN_ARTIST
+from etl.ingest.formats.tables import no_columns
+from etl.ingest.options import ImportOptions
+from etl.ingest.rows import Header, Rejection, Row, UnreadableError
+from etl.ingest.selection import Condition, Lookup, Sample, draw_sample, lookup
+from lyricsdb.errors import UserError
+from lyricsdb.records import Record
+
+_HEAD_ROWS = 200
+_HEAD_CHARACTERS = 5_000_000
+_MAX_REJECTIONS_IN_A_ROW = 100_000
+
+# A record, and its values for each `--per` column.
+Grouped = tuple[Record, Sequence[Sequence[str]]]
+
+
+def read_records(
+    path: Path | str, options: ImportOptions | None = None, *, needs_names: bool = True
+) -> Iterator[Record | Rejection]:
+    """A record or a rejection for each row, in order. A file that cannot be read is a UserError.
+
+    Without `needs_names`, lyrics alone make a record.
+    """
+    for item in Reading(Path(path), options or ImportOptions(), needs_names=needs_names):
+        if isinstance(item, Rejection) and item.is_fatal:
+            raise UserError(f"{item}.")
+        yield item
+
+
+def sample_of(paths: Sequence[Path], options: ImportOptions) -> Sample | None:
+    """Draw `--sample`, in a first pass over all of the files."""
+    if not options.sample:
+        return None
+    readings = [Reading(path, options, is_alone=len(paths) == 1) for path in paths]
+    items = itertools.chain.from_iterable(reading.grouped() for reading in readings)
+    rows = (item for item in items if not isinstance(item, Rejection))
+    sample = draw_sample(rows, options.sample, options.seed)
+    if options.per and not any(reading.has_groups for reading in readings):
+        raise UserError(
+            f"--per {','.join(options.per)}: no file has all of these columns.\n"
+            "Name columns of one file, or year, decade or genre."
+        )
+    return sample
+
+
+@dataclass
+class Reading:
+    """One pass over a file, folder or archive, and what was noticed on the way."""
+
+    path: Path
+    options: ImportOptions
+    sample: Sample | None = None
+    needs_names: bool = True
+    is_alone: bool = True  # with other files, a --column may be meant for those
+    left_out_count: int = 0
+    has_groups: bool = False
+    notes: list[str] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self._chosen = chosen_fields(self.options.columns)
+        self._conditions = [Condition(text) for text in self.options.where]
+        if not self.path.exists():
+            raise UserError(f"{self.path} does not exist. Check the path.")
+        if not (self.path.is_file() or self.path.is_dir()):
+            raise UserError(f"{self.path} is a pipe or a device. Save its content to a file.")
+
+    def __iter__(self) -> Iterator[Record | Rejection]:
+        for item in self.grouped():
+            if isinstance(item, Rejection):
+                yield item
+            elif self.sample is None or item[0] in self.sample:
+                yield item[0]
+            else:
+                self.left_out_count += 1
+
+    def grouped(self) -> Iterator[Grouped | Rejection]:
+        for file in files_in(self.path):
+            yield from self._guarded(file)
+
+    def _guarded(self, file: File) -> Iterator[Grouped | Rejection]:
+        """A damaged file ends with a rejection, and the other files go on."""
+        try:
+            if file.name.suffix.lower() == ".zip" and not file.member:
+                for member in members_of(file):
+                    yield from self._guarded(member)
+            elif kind := kinds.kind_of(file):
+                yield from self._read(file, kind)
+        except (UnreadableError, zipfile.BadZipFile, PermissionError) as error:
+            yield Rejection(file.label, None, _failure_reason(error), is_fatal=file.is_named)
+
+    def _rows(self, file: File, kind: kinds.Kind) -> Iterator[Row | Rejection]:
+        """The file's rows. Libraries fail in many ways on a damaged file; all end it alike."""
+        try:
+            encoding = "utf-8"
+            if kind.is_text:
+                encoding = self.options.encoding or detect_encoding(file)
+                if not self.options.encoding and not codecs.lookup(encoding).name.startswith("utf"):
+                    self.notes.append(f"{file.label} was read as {encoding}, not UTF-8.")
+                kind = self._by_content(file, kind, encoding)
+            self._is_one_song = kind.is_one_song
+            yield from kind.reader(file, encoding, self._chosen)
+        except Exception as error:
+            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+                raise
+            yield Rejection(file.label, None, _failure_reason(error), is_fatal=file.is_named)
+
+    def _by_content(self, file: File, kind: kinds.Kind, encoding: str) -> kinds.Kind:
+        """A table is often saved as .txt, and JSON Lines as .json."""
+        if kind not in (kinds.PLAIN_TEXT, kinds.JSON, kinds.JSON_LINES):
+            return kind
+        start = next(text_blocks(file, encoding, whole_lines=False), "").lstrip("\ufeff \n")
+        first, _, rest = start.partition("\n")
+        if kind == kinds.PLAIN_TEXT:
+            scores = (header_score(tuple(first.split(mark)), self._chosen) for mark in ",;\t|")
+            return kinds.DELIMITED if max(scores) > 1 else kind
+        if first.startswith("[") or first.strip() == "{":
+            return kinds.JSON
+        is_lines = first.rstrip().endswith("}") and rest.strip()
+        return kinds.JSON_LINES if is_lines else kind
+
+    def _read(self, file: File, kind: kinds.Kind) -> Iterator[Grouped | Rejection]:
+        rows = self._rows(file, kind)
+        head = _head(rows)
+        sound = [row for row in head if not isinstance(row, Rejection)]
+        defaults = {"artist": UNKNOWN_ARTIST} if sound and self._is_one_song else {}
+        converter = Converter(file, self.options, sound, defaults, needs_names=self.needs_names)
+        if sound and not self._is_one_song:
+            self._check_columns(file, converter, dict.fromkeys(header for _, header, _ in sound))
+
+        @functools.lru_cache(maxsize=1024)
+        def lookups(header: Header) -> tuple[list[Lookup], list[Lookup]]:
+            columns = converter.columns(header)
+            groups = [lookup(name, columns) for name in self.options.per]
+            self.has_groups |= all(groups)
+            tested = [lookup(condition.name, columns) for condition in self._conditions]
+            return [get or _nothing for get in tested], [get or _nothing for get in groups]
+
+        is_choosing = bool(self._conditions or self.options.per)
+        rejected = 0
+        for row in itertools.chain(head, rows):
+            record = row if isinstance(row, Rejection) else converter.convert(row)
+            if isinstance(record, Rejection):
+                yield record
+                if (rejected := rejected + 1) == _MAX_REJECTIONS_IN_A_ROW:
+                    raise UnreadableError(f"{rejected:,} rows in a row were rejected")
+                continue
+            rejected = 0
+            if not is_choosing or isinstance(row, Rejection):
+                yield record, ()
+                continue
+            tested, groups = lookups(row[1])
+            tests = zip(self._conditions, tested, strict=True)
+            if all(condition.holds(get(record, row[2])) for condition, get in tests):
+                yield record, [get(record, row[2]) for get in groups]
+            else:
+                self.left_out_count += 1
+        for column, (count, line, cell) in converter.doubts.items():
+            self.notes.append(
+                f"{file.label}: {count:,} of the values in {column!r} could not be read, such as "
+                f"{cell[:40]!r} on line {line}. They are kept as text in `extra`."
+            )
+
+    def _check_columns(self, file: File, converter: Converter, headers: Iterable[Header]) -> None:
+        tables = [converter.columns(header) for header in headers]
+        fields = {name for table in tables for name in table.places} | self.options.constants.keys()
+        shown = tables[0].header
+        if not self.needs_names:
+            if "lyrics" not in fields:
+                raise no_columns(shown, "lyrics")
+        elif "title" not in fields and ("external_id" not in fields or "artist" in fields):
+            raise no_columns(shown)
+        elif "title" in fields and "artist" not in fields:
+            raise no_columns(shown, "artist")
+        for condition in self._conditions:
+            if not any(lookup(condition.name, table) for table in tables):
+                raise UnreadableError(
+                    f"it has no column {condition.name!r} for --where. Check the name, or import "
+                    "this file apart"
+                )
+        for name, column in self._chosen.items():
+            if column and all(table.find(column) is None for table in tables):
+                problem = f"it has no column {column!r} for --column {name}"
+                if self.is_alone and file.is_named:
+                    raise UnreadableError(f"{problem}. Its columns: {', '.join(shown)[:300]}")
+                self.notes.append(f"{file.label}: {problem}.")
+
+
+def _failure_reason(error: Exception) -> str:
+    if isinstance(error, UnreadableError):
+        return str(error)
+    if isinstance(error, EOFError):
+        return "it is truncated, so its last rows are missing. Download or copy it again"
+    if isinstance(error, PermissionError):
+        return "you have no permission to read it"
+    detail = str(error).partition("\n")[0][:200] or type(error).__name__
+    return f"it is damaged, or not what its name says ({detail}). Export or download it again"
+
+
+def _nothing(_record: Record, _cells: Sequence[str]) -> Sequence[str]:
+    return ()
+
+
+def _head(rows: Iterator[Row | Rejection]) -> list[Row | Rejection]:
+    head, size = [], 0
+    for row in rows:
+        head.append(row)
+        size += len(row.text) if isinstance(row, Rejection) else sum(map(len, row[2]))
+        if len(head) == _HEAD_ROWS or size > _HEAD_CHARACTERS:
+            break
+    return head

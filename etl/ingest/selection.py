@@ -1,0 +1,140 @@
+"""Taking a part of the rows: `--where`, and `--sample` with `--per`."""
+
+import contextlib
+import heapq
+import itertools
+import operator
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+
+from etl.ingest import values
+from etl.ingest.columns import Columns
+from lyricsdb import identity
+from lyricsdb.errors import UserError
+from lyricsdb.hashing import hash_id
+from lyricsdb.records import Record
+
+_CONDITION = re.compile(r"([^<>=!]+)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
+_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?(?:\.\.|(?<=\d)[-:](?=\d))(-?\d+(?:\.\d+)?)?")
+_ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_YEAR_FIELDS = {"year", "album_year", "chart_year", "chart_date"}
+_GENRE_FIELDS = {"genre", "album_genre", "artist_genre", "playlist_genre"}
+
+Lookup = Callable[[Record, Sequence[str]], Sequence[str]]
+
+
+def lookup(name: str, columns: Columns) -> Lookup | None:
+    """How to get a row's values of a field or column; None if the table has no such thing."""
+    if name.lower() in ("year", "decade") and columns.places.keys() & _YEAR_FIELDS:
+        step = 10 if name.lower() == "decade" else 1
+
+        def years(record: Record, _cells: Sequence[str]) -> list[str]:
+            known = [y for y in (record.release_year, record.album_year, record.chart_year) if y]
+            return [str(min(known) // step * step)] if known else []
+
+        return years
+    place = columns.find(name)
+    genre_places = {columns.places[field] for field in columns.places.keys() & _GENRE_FIELDS}
+    if place is None and name.lower() in ("genre", "genres") and genre_places:
+        return lambda record, _cells: record.genres or ()
+    if place is None:
+        return None
+    if place in genre_places:
+        return lambda _record, cells: values.labels(cells[place].strip() or ";") or ()
+    return lambda _record, cells: [cell] if (cell := cells[place].strip()) else []
+
+
+def _test(sign: str, wanted: str) -> Callable[[str], bool]:
+    if sign in _ORDERINGS:
+        bound = values.number(wanted)
+        return lambda value: _ORDERINGS[sign](values.number(value), bound)
+    key = identity.normalise(wanted)
+    if wanted != ".." and (span := _RANGE.fullmatch(wanted)):
+        low, high = float(span[1] or "-inf"), float(span[2] or "inf")
+    elif re.fullmatch(r"-?\d+(?:\.\d+)?s?", wanted):
+        low = high = float(wanted.removesuffix("s"))
+    else:
+        return lambda value: identity.normalise(value[:1000]) == key
+    return lambda value: value == wanted or low <= values.number(value) <= high
+
+
+class Condition:
+    """One `--where`: `genre=rap,pop`, `year=1990..1999`, `views>=1000` or `language!=en`."""
+
+    def __init__(self, text: str) -> None:
+        parts = _CONDITION.fullmatch(text)
+        try:
+            if parts is None or not parts[3].strip():
+                raise ValueError(text)
+            self.name, sign, wanted = (part.strip() for part in parts.groups())
+            choices = [wanted] if sign in _ORDERINGS else [wanted, *wanted.split(",")]
+            self._tests = [_test(sign, choice.strip()) for choice in dict.fromkeys(choices)]
+        except ValueError as error:
+            raise UserError(
+                f"--where {text!r} is not a condition.\n"
+                "Write one like genre=rap,pop or year=1990..1999 or 'views>=1000'."
+            ) from error
+        self._is_negated = sign == "!="
+
+    def holds(self, found: Sequence[str]) -> bool:
+        for test, value in itertools.product(self._tests, found):
+            with contextlib.suppress(ValueError):  # text is in no range
+                if test(value):
+                    return not self._is_negated
+        return self._is_negated
+
+
+def _song_key(record: Record) -> int:
+    if record.artist and record.title:
+        return identity.song_id(record.artist, record.title)
+    return hash_id("external id", record.external_id or "")
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Whole songs, so that a song keeps its versions, labels and chart entries."""
+
+    songs: frozenset[int]
+    external_ids: frozenset[str]
+
+    def __contains__(self, record: Record) -> bool:
+        if _song_key(record) in self.songs:
+            return True
+        if record.title:  # the song may have been drawn from a file that knows it by id alone
+            return _song_key(Record(external_id=record.external_id)) in self.songs
+        return record.external_id in self.external_ids
+
+
+def draw_sample(
+    rows: Iterable[tuple[Record, Sequence[Sequence[str]]]], size: int, seed: int
+) -> Sample:
+    """The `size` songs of each group whose seeded hash is greatest, which no order can change.
+
+    Each record comes with its values for the groups. One with several genres counts under its
+    first; one that lacks a value is in no group.
+    """
+    heaps: dict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
+    drawn: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(dict)
+    for record, found in rows:
+        if not all(found) or not (found or record.title):
+            continue
+        group = tuple(identity.normalise(labels[0][:1000]) for labels in found)
+        song, heap, songs = _song_key(record), heaps[group], drawn[group]
+        if song not in songs:
+            lot = (hash_id(str(seed), str(song)), song)
+            if len(heap) < size:
+                heapq.heappush(heap, lot)
+            elif lot > heap[0]:
+                del songs[heapq.heapreplace(heap, lot)[1]]
+            else:
+                continue
+            songs[song] = set()
+        if record.external_id:
+            songs[song].add(record.external_id)
+    groups = drawn.values()
+    return Sample(
+        frozenset(song for songs in groups for song in songs),
+        frozenset(known for songs in groups for ids in songs.values() for known in ids),
+    )

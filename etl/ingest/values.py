@@ -1,0 +1,143 @@
+"""Reading typed values from cells, as people and spreadsheets write them.
+
+Each function raises ValueError where it would have to guess.
+"""
+
+import datetime
+import functools
+import re
+import unicodedata
+
+from dateutil import parser as date_parser
+
+# What R, pandas, databases and spreadsheets write for no value. Titles are never read so.
+MISSING = frozenset(
+    {"na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n", "-", "--", "?", "[]"}
+)
+
+_GROUPED = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+")
+_YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d|'?s)")
+_DAY_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
+_COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
+_CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)")
+_SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
+_LONGEST_VALUE = 60
+_BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True) | (
+    dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False)
+)
+
+
+def _plain(cell: str) -> str:
+    if len(cell) > _LONGEST_VALUE:
+        raise ValueError(cell)
+    return unicodedata.normalize("NFKC", cell).replace("−", "-")
+
+
+def number(cell: str, low: float = -1e300, high: float = 1e300) -> float:
+    try:
+        value = float(cell)
+    except ValueError:
+        plain = _plain(cell).replace(",", ".")
+        value = round(float(plain[:-1]) / 100, 12) if plain.endswith("%") else float(plain)
+    if not low <= value <= high:
+        raise ValueError(cell)
+    return value
+
+
+def whole(cell: str, low: int = 0, high: int = 2**31 - 1) -> int:
+    plain = _plain(cell).removeprefix("#")
+    value = number(re.sub(r"\D", "", plain) if _GROUPED.fullmatch(plain) else plain, low, high)
+    if not value.is_integer():
+        raise ValueError(cell)
+    return int(value)
+
+
+def share(cell: str, scale: int = 1) -> float:
+    if scale == 1 or cell.endswith("%"):
+        return number(cell, 0, 1)
+    return round(number(cell, 0, scale) / scale, 12)
+
+
+def tempo(cell: str) -> float | None:
+    return number(cell, 0, 1000) or None  # Spotify writes 0 where it found no beat
+
+
+def milliseconds(cell: str) -> int | None:
+    value = whole(cell) if _GROUPED.fullmatch(cell) else round(number(cell, 0, 2**31 - 1))
+    return value or None
+
+
+def duration(cell: str) -> int | None:
+    """Milliseconds from `3:45`, or from a number whose size shows its unit."""
+    if clock := _CLOCK.fullmatch(cell):
+        hours, minutes, seconds = (float(part or 0) for part in clock.groups())
+        if hours and not seconds:
+            raise ValueError(cell)  # a spreadsheet takes 3:45 for the time of day 03:45:00
+        return round(((hours * 60 + minutes) * 60 + seconds) * 1000) or None
+    value = number(cell, 0, 2**31 - 1)
+    if 0 < value < 20:
+        raise ValueError(cell)  # minutes, most likely, but 3.45 may be 3:45 or 3:27
+    return round(value if value >= 10_000 else value * 1000) or None
+
+
+def boolean(cell: str) -> bool:
+    if cell.lower() not in _BOOLEANS:
+        raise ValueError(cell)
+    return _BOOLEANS[cell.lower()]
+
+
+@functools.lru_cache(maxsize=2**14)
+def year(cell: str) -> int | None:
+    """The year of a date in any spelling, which needs no choice between day and month."""
+    plain = _plain(cell)
+    if not plain.strip("0-."):
+        return None
+    if _DAY_SERIAL.fullmatch(plain) or _COMPACT_DATE.fullmatch(plain):
+        return date(plain).year
+    years = set(_YEAR.findall(plain))
+    if len(years) == 1:
+        return int(years.pop())
+    return whole(plain, 1000, 2099)
+
+
+class AmbiguousDateError(Exception):
+    """Day and month could be either way round."""
+
+
+@functools.lru_cache(maxsize=2**14)
+def date(cell: str, order: str | None = None) -> datetime.date:
+    plain = _plain(cell)
+    if _DAY_SERIAL.fullmatch(plain):
+        return _SPREADSHEET_EPOCH + datetime.timedelta(int(plain[:5]))
+    if not (_YEAR.search(plain) or _COMPACT_DATE.fullmatch(plain)):
+        raise ValueError(cell)
+    orders = {"dmy": [True], "mdy": [False]}.get(order or "", [True, False])
+    if plain[:4].isdigit():
+        orders = [False]
+    elif re.fullmatch(r"\d\d?\.\d\d?\.\d{4}", plain) and not order:
+        orders = [True]  # no country puts dots after a leading month
+
+    def parse(day_first: bool, default: int) -> datetime.date:
+        missing = datetime.datetime(2000, default, default)
+        try:
+            return date_parser.parse(
+                plain, default=missing, dayfirst=day_first, ignoretz=True
+            ).date()
+        except ArithmeticError as error:
+            raise ValueError(cell) from error
+
+    if parse(orders[0], 1) != parse(orders[0], 2):
+        raise ValueError(cell)  # it lacks a day or a month
+    readings = {parse(day_first, 1) for day_first in orders}
+    if len(readings) > 1:
+        raise AmbiguousDateError(cell)
+    return readings.pop()
+
+
+@functools.lru_cache(maxsize=2**10)
+def labels(cell: str) -> tuple[str, ...] | None:
+    """The labels of a cell such as `pop; soul` or `['pop', 'soul']`. A slash parts nothing."""
+    is_list = cell[0] + cell[-1] in ("[]", "{}")
+    parts = (part.strip() for part in re.split(r"[;|]|,(?! ?&)", cell[1:-1] if is_list else cell))
+    found = (part.strip("'\"") if is_list else part for part in parts)
+    return tuple(dict.fromkeys(filter(None, found))) or None
