@@ -2,13 +2,17 @@
 
 import functools
 import re
+import zlib
 from collections.abc import Iterator
 
 from anyascii import anyascii
 
 from etl.annotate.spelling import standard_word
-from etl.features.sounds.dictionary import Phones, entries, is_vowel, look_up
+from etl.features.sounds.dictionary import Phones, dictionary_file, entries, is_vowel, look_up
 from etl.features.sounds.numerals import numeral_words
+
+# Raise it when these rules or the letter-to-sound model change.
+_VERSION = 1
 
 # Longer strings are no words, and taking them apart would recurse without bound.
 _LONGEST_WORD = 40
@@ -29,7 +33,7 @@ _SUNG = {
         "hm hmm": "HH AH1 M",
         "im": "AY1 M",
         "imma i'ma i'mma ima": "AY1 M AH0",
-        "mm": "AH1 M",
+        "mm mmm": "AH1 M",
         "ne'er": "N EH1 R",
         "e'er": "EH1 R",
         "ok": "OW2 K EY1",
@@ -72,6 +76,12 @@ _VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH"})
 _STRETCH = re.compile(r"(.)\1\1+")
 _DOUBLE = re.compile(r"(.)\1+")
 _PIECE = re.compile(r"[0-9]+|[a-z']+")
+
+
+@functools.cache
+def sounds_version() -> str:
+    """For the `resources` of a family that pronounces words."""
+    return f"{_VERSION}/{zlib.crc32(dictionary_file().read_bytes()):08x}"
 
 
 def pronounce(word: str) -> Phones:

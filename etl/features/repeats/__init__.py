@@ -1,0 +1,1 @@
+"""Lines and stanzas that come back."""
