@@ -59,8 +59,7 @@ def _fill(analysis: Analysis, lyric: Lyric, families: Sequence[Family]) -> Failu
             return Failure(f"{family.name}: {result.reason}")
         results.append(result)
     for family, result in zip(families, results, strict=True):
-        names = (feature.name for feature in family.features)
-        analysis.features.update(zip(names, result.values, strict=True))
+        analysis.features.update(zip(family.feature_names, result.values, strict=True))
         analysis.evidence |= result.findings.evidence
         analysis.terms |= result.findings.terms
         if result.findings.vector is not None:

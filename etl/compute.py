@@ -1,6 +1,5 @@
 """Running the annotator and the families so that one bad lyric fails alone."""
 
-import functools
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,7 +7,6 @@ from dataclasses import dataclass
 from etl.annotate.annotator import annotate, load_annotator
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Findings
-from etl.registry import all_families
 from lyricsdb.errors import UserError
 
 # These say something about the machine, so they must not be stored as a fault of the text.
@@ -47,17 +45,12 @@ def annotate_each(texts: Sequence[str]) -> list[Lyric | Failure]:
     return [lyric for text in texts for lyric in annotate_each([text])]
 
 
-@functools.cache
-def _declared_names(family: str) -> dict[str, None]:
-    return dict.fromkeys(feature.name for feature in all_families()[family].features)
-
-
 def compute(family: Family, lyric: Lyric) -> Computed | Failure:
-    names = _declared_names(family.name)
+    names = family.feature_names
     try:
         findings = family.compute(lyric)
-        if not findings.values.keys() <= names.keys():
-            undeclared = ", ".join(sorted(findings.values.keys() - names.keys()))
+        if not findings.values.keys() <= names:
+            undeclared = ", ".join(sorted(findings.values.keys() - names))
             raise UserError(f"The family {family.name} must declare its values: {undeclared}.")
         values = [
             float(value) if value is not None and math.fabs(value) < _LARGEST_REAL else None

@@ -1,7 +1,8 @@
 """What a feature family declares, and what it returns."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, KeysView, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Literal, NamedTuple
 
 from etl.annotate.lyric import Lyric
@@ -60,6 +61,10 @@ class Family:
     # Returns the version of the lexicons or model behind it, quickly, or raises Unavailable.
     resources: Callable[[], str] | None = None
     has_vector: bool = False
+
+    @cached_property
+    def feature_names(self) -> KeysView[str]:
+        return dict.fromkeys(feature.name for feature in self.features).keys()
 
 
 def ratio(part: float, whole: float) -> float | None:

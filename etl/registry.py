@@ -73,8 +73,7 @@ def _version(family: Family) -> str:
         file = Path(inspect.getfile(family.compute))
         code = file.read_text(encoding="utf-8")
     resources = family.resources() if family.resources else ""
-    names = (feature.name for feature in family.features)
-    digest = hash_id(code, annotator_version(), resources, family.keyed_by, *names)
+    digest = hash_id(code, annotator_version(), resources, family.keyed_by, *family.feature_names)
     return f"{family.version or 0}-{digest % 2**32:08x}"
 
 

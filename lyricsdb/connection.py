@@ -122,15 +122,17 @@ def _create_database(options: dict[str, Any]) -> None:
 
 def connect_unmigrated(database: str | None = None, *, create: bool = True) -> Connection:
     """A connection to the database as it stands, for backups and migrations."""
-    options = parameters(database)
-    try:
-        return _open(options)
-    except psycopg.OperationalError as error:
-        reason = str(error).partition("\n")[0]
-    if create:
-        with contextlib.suppress(psycopg.OperationalError):
-            _create_database(options)
+    # Twice, because the private server may die between the look at it and the connection.
+    for _ in range(1 if settings.database_url() else 2):
+        options = parameters(database)
+        try:
             return _open(options)
+        except psycopg.OperationalError as error:
+            reason = str(error).partition("\n")[0]
+        if create:
+            with contextlib.suppress(psycopg.OperationalError):
+                _create_database(options)
+                return _open(options)
     step = "VERSEBASE_DATABASE_URL" if settings.database_url() else "the database's name"
     raise UserError(f"Cannot connect to PostgreSQL: {reason}\nCheck {step}.")
 

@@ -40,7 +40,7 @@ _SHAPES: dict[str, Callable[[Sequence[Span]], list[Any]]] = {
 
 def as_mapping(analysis: Analysis, file: str | None = None) -> dict[str, Any]:
     """What `analyze --json` prints. Values are rounded as the store's `real` columns are."""
-    found = {kind: () for kind in _SHAPES} | analysis.evidence
+    found = dict.fromkeys(_SHAPES, ()) | analysis.evidence
     return {
         "file": file,
         "status": analysis.status,
