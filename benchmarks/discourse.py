@@ -16,7 +16,7 @@ from etl.annotate.lyric import Lyric
 from etl.clean.cleaner import clean
 from etl.features import coreference, entity_density, entity_grid, relations, segments
 from etl.features.discourse import tiling
-from etl.features.discourse.connectives import candidates
+from etl.features.discourse.connectives import Candidate, candidates
 from etl.features.discourse.inventory import CLASS_OF
 from etl.features.discourse.senses import sense_type
 from etl.features.discourse.sentences import Sentences

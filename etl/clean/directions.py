@@ -31,90 +31,21 @@ _SPELLINGS = {
 }
 KINDS = {spelling: kind for kind, spellings in _SPELLINGS.items() for spelling in spellings.split()}
 INSTRUMENTS = frozenset(
-    [
-        "guitar",
-        "piano",
-        "violin",
-        "sax",
-        "saxophone",
-        "organ",
-        "harmonica",
-        "drum",
-        "drums",
-        "bass",
-        "fiddle",
-        "trumpet",
-        "keyboard",
-        "synth",
-        "flute",
-        "banjo",
-        "horn",
-        "horns",
-        "strings",
-        "steel",
-        "acoustic",
-        "electric",
-        "baritone",
-        "tenor",
-        "riff",
-        "musical",
-        "orchestra",
-        "orchestral",
-    ]
+    """guitar piano violin sax saxophone organ harmonica drum drums bass fiddle trumpet keyboard
+    synth flute banjo horn horns strings steel acoustic electric baritone tenor riff musical
+    orchestra orchestral""".split()
 )
 _NUMBERS = {
-    **{
-        w: n
-        for n, w in enumerate(
-            ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], 1
-        )
-    },
-    "eleven": 11,
-    "twelve": 12,
-    "sixteen": 16,
-    "twenty": 20,
+    **{w: n for n, w in enumerate("one two three four five six seven eight nine ten".split(), 1)},
+    **{"eleven": 11, "twelve": 12, "sixteen": 16, "twenty": 20},
 }
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
 _REPEAT = frozenset(["repeat", "repeats", "repeated", "repeating", "rpt", "reapeat"])
-_ENDING = frozenset(
-    [
-        "till",
-        "til",
-        "until",
-        "to",
-        "fade",
-        "fades",
-        "fadeout",
-        "fading",
-        "out",
-        "end",
-        "ending",
-        "song",
-        "music",
-    ]
-)
-_JOINING = frozenset(
-    [
-        "and",
-        "then",
-        "+",
-        "&",
-        "of",
-        "with",
-        "ad",
-        "lib",
-        "libs",
-        "adlib",
-        "adlibs",
-        "final",
-        "reprise",
-    ]
-)
+_ENDING = frozenset("till til until to fade fades fadeout fading out end ending song music".split())
+_JOINING = frozenset("and then + & of with ad lib libs adlib adlibs final reprise".split())
 # Ordinary words, which only a direction with "repeat" may hold.
-_AFTER_REPEAT = frozenset(
-    ["the", "a", "all", "above", "these", "this", "whole", "from", "several", "times", "again"]
-)
+_AFTER_REPEAT = frozenset("the a all above these this whole from several times again".split())
 _TOKEN = re.compile(
     r"(?:pre|post)[- ]{0,2}[a-z]+|[a-z]+|\d+(?:st|nd|rd|th)?|[+&]|\*(?= ?\d)|[!?\"]"
 )
@@ -240,9 +171,9 @@ class _Reader:
             direction.is_silent |= kind == "instrumental"
             self.targets.append(Target(kind, self.next_name, self.next_times))
             self.next_name, self.next_times = "", None
-        elif (
-            token == "end" and self.position == 0 and (_kind(second) or _kind(third))
-        ) or token in INSTRUMENTS:
+        elif token == "end" and self.position == 0 and (_kind(second) or _kind(third)):
+            direction.is_silent = True
+        elif token in INSTRUMENTS:
             direction.is_silent = True
         elif token in _REPEAT:
             if (second, third) == ("and", "then") or second == "then":

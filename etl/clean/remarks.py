@@ -36,108 +36,18 @@ _PITCH = re.compile(
     re.I,
 )
 _MANNER = frozenset(
-    [
-        "spoken",
-        "whispered",
-        "whispering",
-        "whispers",
-        "laughing",
-        "laughs",
-        "laughter",
-        "giggles",
-        "giggling",
-        "chuckles",
-        "sighs",
-        "coughs",
-        "coughing",
-        "shouted",
-        "screamed",
-        "humming",
-        "hums",
-        "whistling",
-        "scatting",
-        "scat",
-        "applause",
-        "scratching",
-        "scratches",
-        "inaudible",
-        "unintelligible",
-        "incomprehensible",
-        "indistinct",
-        "vocalizing",
-        "harmonizing",
-        "narration",
-        "falsetto",
-        "sung",
-        "gunshot",
-        "gunshots",
-        "adlib",
-        "adlibs",
-    ]
+    """spoken whispered whispering whispers laughing laughs laughter giggles giggling chuckles sighs
+    coughs coughing shouted screamed humming hums whistling scatting scat applause scratching
+    scratches inaudible unintelligible incomprehensible indistinct vocalizing harmonizing
+    narration falsetto sung gunshot gunshots adlib adlibs""".split()
 )
 _PRODUCTION = frozenset(
-    [
-        "produced",
-        "directed",
-        "written",
-        "sample",
-        "sampled",
-        "samples",
-        "version",
-        "video",
-        "segue",
-        "vocals",
-        "lyrics",
-        "lyric",
-        "click",
-        "part",
-        "credits",
-        "translation",
-        "letra",
-        "songtext",
-        "paroles",
-        "testo",
-        "tekst",
-    ]
+    """produced directed written sample sampled samples version video segue vocals lyrics lyric
+    click part credits translation letra songtext paroles testo tekst""".split()
 )
 _PERSONAL = frozenset(
-    [
-        "i",
-        "im",
-        "ive",
-        "ill",
-        "id",
-        "me",
-        "my",
-        "you",
-        "youre",
-        "your",
-        "we",
-        "were",
-        "our",
-        "us",
-        "they",
-        "theyre",
-        "he",
-        "she",
-        "it",
-        "its",
-        "dont",
-        "aint",
-        "cant",
-        "wont",
-        "gonna",
-        "wanna",
-        "is",
-        "are",
-        "on",
-        "baby",
-        "love",
-        "no",
-        "not",
-        "that",
-        "what",
-    ]
+    """i im ive ill id me my you youre your we were our us they theyre he she it its dont aint cant
+    wont gonna wanna is are on baby love no not that what""".split()
 )
 _STAGE = _MANNER | _PRODUCTION | INSTRUMENTS | KINDS.keys() - {"break", "drop"}
 
