@@ -36,6 +36,8 @@ models:
   - name: song_rhymes
     description: One row for each pair of rhyming spans in a usable song.
     columns:
+      - name: kind
+        description: Where the two stand in their lines, such as end or internal.
       - name: first_words
         description: The earlier span, in lower case.
       - name: second_words

@@ -1,5 +1,6 @@
 select
     song_id,
+    min(label) as kind,
     (array_agg(lower(words) order by span_start))[1] as first_words,
     (array_agg(lower(words) order by span_start))[2] as second_words,
     min(line) as first_line,

@@ -1,0 +1,65 @@
+"""`versebase export`"""
+
+from pathlib import Path
+
+import click
+
+from lyricsdb.errors import UserError
+
+_FORMATS = ("parquet", "csv", "arff")
+
+
+def _names(values: tuple[str, ...]) -> list[str]:
+    return [name for value in values for name in value.replace(",", " ").split()]
+
+
+@click.command()
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--format",
+    "file_format",
+    type=click.Choice(_FORMATS, case_sensitive=False),
+    help="By default, the ending of FILE.",
+)
+@click.option("--set", "sets", metavar="SET", multiple=True, help="A feature set, such as LX.")
+@click.option("--family", "families", metavar="NAME", multiple=True, help="A feature family.")
+@click.option("--where", metavar="SQL", help="A condition on marts.songs and marts.song_features.")
+@click.option(
+    "--label",
+    metavar="NAME",
+    help="Keep labelled songs, with the label last: genre, multi-genre, year, period, "
+    "popularity, playlist, or a column of your own files.",
+)
+@click.option("--lyrics", is_flag=True, help="Include the lyrics. Most are under copyright.")
+def command(
+    file: Path,
+    file_format: str | None,
+    sets: tuple[str, ...],
+    families: tuple[str, ...],
+    where: str | None,
+    label: str | None,
+    lyrics: bool,
+) -> None:
+    """Write the usable songs' features to FILE.parquet, FILE.csv or FILE.arff.
+
+    A data dictionary, and a file of versions and citations, are written beside it.
+    """
+    file_format = file_format or file.suffix[1:].lower()
+    if file_format not in _FORMATS:
+        raise UserError(
+            f"The name {file.name!r} does not say which format to write.\n"
+            "End it in .parquet, .csv or .arff, or give --format."
+        )
+    from lyricsdb.connection import connect
+    from lyricsdb.terminal import note
+    from versebase.export.files import companions, export
+    from versebase.export.selection import Options
+
+    options = Options(_names(sets), _names(families), where, label, lyrics)
+    with connect() as connection:
+        selection = export(connection, file, file_format, options)
+    dictionary, about = companions(file)
+    note(
+        f"Wrote {len(selection.song_ids):,} songs and {len(selection.columns):,} columns to {file}"
+        f", with {dictionary.name} and {about.name}."
+    )

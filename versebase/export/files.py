@@ -1,0 +1,87 @@
+"""An export's three files: the data, its dictionary, and its versions and citations."""
+
+import dataclasses
+import json
+import tempfile
+from importlib.metadata import version
+from pathlib import Path
+
+from lyricsdb import freshness, spreadsheet
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.errors import UserError
+from versebase.export.selection import (
+    LABEL,
+    Column,
+    Options,
+    Selection,
+    batches,
+    select,
+    usual_label,
+)
+from versebase.export.writers import WRITERS
+
+_REFERENCES = {
+    "Fang 2016": "Jiakun Fang. Discourse Analysis of Lyric and Lyric-Based Classification of "
+    "Music. Master's thesis, National University of Singapore, 2016.",
+    "Wurzinger 2017": "Stefan Wurzinger. Analyzing the Characteristics of Music Playlists using "
+    "Song Lyrics and Content-based Features. Master's thesis, University of Innsbruck, 2017.",
+}
+
+
+def companions(path: Path) -> tuple[Path, Path]:
+    """The data dictionary, and the file of versions and citations."""
+    return path.with_name(f"{path.name}.dictionary.csv"), path.with_name(f"{path.name}.about.json")
+
+
+def _check_destination(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist.\nMake it, or choose another.")
+    # It could be the very file that the songs were imported from.
+    if path.exists() and not companions(path)[1].exists():
+        raise UserError(f"{path} exists and is not an earlier export.\nChoose another name.")
+
+
+def _about(connection: Connection, options: Options, selection: Selection) -> str:
+    features = [column for column in selection.columns if column.family]
+    works = sorted({str(feature.citation).partition(",")[0] for feature in features})
+    about = {
+        "versebase_version": version("versebase"),
+        "data_digest": scalar(connection, "select digest from features.builds where step = 'etl'"),
+        "options": dataclasses.asdict(options),
+        "song_count": len(selection.song_ids),
+        "feature_count": len(features),
+        "versions": freshness.built_versions(connection),
+        "citations": [_REFERENCES.get(work, work) for work in works],
+    }
+    return json.dumps(about, indent=2) + "\n"
+
+
+def _select_for_weka(connection: Connection, options: Options) -> Selection:
+    """Weka learns from every attribute but the last, so ids and other labels must stay out."""
+    selection = select(connection, options)
+    kept = [c for c in selection.columns if c.family or c.name in ("lyrics", LABEL)]
+    return dataclasses.replace(selection, columns=kept)
+
+
+def export(connection: Connection, path: Path, file_format: str, options: Options) -> Selection:
+    """Write the files. Each appears whole or not at all."""
+    _check_destination(path)
+    with (
+        freshness.current_marts(connection),
+        tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder,
+    ):
+        if file_format == "arff":
+            options = dataclasses.replace(options, label=options.label or usual_label(connection))
+            selection = _select_for_weka(connection, options)
+        else:
+            selection = select(connection, options)
+        data = Path(folder, path.name)
+        dictionary, about_file = companions(data)
+        about = _about(connection, options, selection)
+        about_file.write_text(about, encoding="utf-8")
+        with dictionary.open("w", encoding="utf-8", newline="") as file:
+            spreadsheet.write_csv(file, Column._fields, selection.columns)
+        WRITERS[file_format](data, selection, batches(connection, selection), about)
+        for written in (about_file, dictionary, data):
+            written.replace(path.with_name(written.name))
+    return selection
