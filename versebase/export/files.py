@@ -58,7 +58,7 @@ def _about(connection: Connection, options: Options, selection: Selection) -> st
 
 def _select_for_weka(connection: Connection, options: Options) -> Selection:
     """Weka learns from every attribute but the last, so ids and other labels must stay out."""
-    selection = select(connection, options)
+    selection = select(connection, options, usual_label(connection))
     kept = [c for c in selection.columns if c.family or c.name in ("lyrics", LABEL)]
     return dataclasses.replace(selection, columns=kept)
 
@@ -70,11 +70,7 @@ def export(connection: Connection, path: Path, file_format: str, options: Option
         freshness.current_marts(connection),
         tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder,
     ):
-        if file_format == "arff":
-            options = dataclasses.replace(options, label=options.label or usual_label(connection))
-            selection = _select_for_weka(connection, options)
-        else:
-            selection = select(connection, options)
+        selection = (_select_for_weka if file_format == "arff" else select)(connection, options)
         data = Path(folder, path.name)
         dictionary, about_file = companions(data)
         about = _about(connection, options, selection)

@@ -147,7 +147,8 @@ def usual_label(connection: Connection) -> str | None:
     return None
 
 
-def select(connection: Connection, options: Options) -> Selection:
+def select(connection: Connection, options: Options, default_label: str | None = None) -> Selection:
+    """A label in `options` leaves out the songs that lack it; `default_label` does not."""
     features = _feature_columns(connection, options)
     columns = _song_columns(connection, options.lyrics) + features
     song_ids = _song_ids(connection, options.where)
@@ -157,22 +158,23 @@ def select(connection: Connection, options: Options) -> Selection:
             if options.where
             else "No song is usable.\nRun `versebase status` to see why."
         )
-    if options.label is None:
+    label = options.label or default_label
+    if label is None:
         return Selection(song_ids, columns, None, [])
-    labels = _label_query(options.label)
+    labels = _label_query(label)
     chosen = set(song_ids)
     pairs = [pair for pair in connection.execute(labels) if pair[0] in chosen]
-    if not pairs:
+    if options.label:
+        song_ids = sorted({song_id for song_id, _ in pairs})
+    if not song_ids:
         raise UserError(
-            f"None of these songs has the label {options.label!r}.\n"
+            f"None of these songs has the label {label!r}.\n"
             f"Choose {', '.join(TRAINING_VIEWS)} or a name in marts.song_extras."
         )
-    is_year = options.label == "year"
-    columns.append(
-        Column(LABEL, pa.int64() if is_year else pa.string(), f"The song's {options.label}.")
-    )
-    classes = [] if is_year else sorted({label for _, label in pairs})
-    return Selection(sorted({song_id for song_id, _ in pairs}), columns, labels, classes)
+    is_year = label == "year"
+    columns.append(Column(LABEL, pa.int64() if is_year else pa.string(), f"The song's {label}."))
+    classes = [] if is_year else sorted({name for _, name in pairs})
+    return Selection(song_ids, columns, labels, classes)
 
 
 def _expression(column: Column) -> sql.Composable:
@@ -197,7 +199,7 @@ def batches(connection: Connection, selection: Selection) -> Iterator[pa.Table]:
         song_ids = selection.song_ids[start : start + _BATCH_SIZE]
         query = sql.SQL(
             "select {columns} from marts.songs join marts.song_features using (song_id) "
-            "join ({labels}) as labels using (song_id) "
+            "left join ({labels}) as labels using (song_id) "
             "where song_id = any({song_ids}::int8[]) order by song_id, labels.label"
         ).format(
             columns=sql.SQL(", ").join(map(_expression, selection.columns)),
