@@ -18,7 +18,7 @@ from lyricsdb.terminal import print_table
 
 _OPENING = {"``": '"', "`": "'", "-LRB-": "(", "-LCB-": "{", "$": "$", "#": "#"}
 _CLOSING = {"''": '"', "-RRB-": ")", "-RCB-": "}"} | {
-    token: token for token in ". , ; : ? ! % ' 's 'S 're 've 'll 'd 'm n't".split()
+    token: token for token in (*".,;:?!%'", "'s", "'S", "'re", "'ve", "'ll", "'d", "'m", "n't")
 }
 
 

@@ -2,12 +2,14 @@
 
 import functools
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, ratio
 from etl.features.lexical.counts import token_counts, token_total
 from etl.resources.packaged import packaged_version
+from etl.resources.stems import most_specific
 
 _CATEGORIES = {
     "primordial thought, need": "orality, anality, sex",
@@ -49,23 +51,29 @@ FEATURES = tuple(
 _NAMES = [feature.name for feature in FEATURES]
 
 
+def _entries(category: Any) -> Iterator[tuple[str, str]]:
+    for pattern in category.leaves:
+        yield pattern, _feature_name(category.name)
+    for child in category.children.values():
+        yield from _entries(child)
+
+
 @functools.cache
-def _dictionary() -> Any:
+def _dictionary() -> tuple[dict[str, str], re.Pattern[str]]:
+    """The feature of each word or stem (the first, if it has two), and the excluded words."""
     import rid
 
     dictionary = rid.RegressiveImageryDictionary()
     dictionary.load_dictionary_from_string(rid.DEFAULT_RID_DICTIONARY)
     dictionary.load_exclusion_list_from_string(rid.DEFAULT_RID_EXCLUSION_LIST)
-    return dictionary
+    return dict(reversed(list(_entries(dictionary.category_tree)))), dictionary.exclusion_pattern
 
 
 @functools.lru_cache(maxsize=1 << 16)
 def _feature_of(token: str) -> str | None:
-    dictionary = _dictionary()
-    category = dictionary.get_category(token)
-    if category is None or dictionary.token_is_excluded(token):
-        return None
-    return _feature_name(category.name)
+    # The package's own look-up takes the shortest stem, and so files "heart" under "hear*".
+    entries, excluded = _dictionary()
+    return None if excluded.match(token) else most_specific(entries, token)
 
 
 def compute(lyric: Lyric) -> Findings:
@@ -83,6 +91,6 @@ FAMILY = Family(
     "and emotion.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
     resources=lambda: packaged_version("rid", "rid.py"),
 )

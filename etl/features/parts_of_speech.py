@@ -44,14 +44,17 @@ _WORD_TAGS = {
     "WRB": "wh-adverbs",
 }
 _MARK_TAGS = {
-    "#": ("hash", "number signs"),
+    "#": ("hash", "number signs, which lyrics hardly have"),
     "$": ("currency", "currency signs"),
     ".": ("sentence_end", "marks that end a sentence"),
     ",": ("comma", "commas"),
     ":": ("colon", "colons, semicolons, dashes or ellipses"),
     "-LRB-": ("left_bracket", "opening brackets"),
     "-RRB-": ("right_bracket", "closing brackets"),
-    '"': ("straight_quote", "double quotes that neither open nor close, which is rare"),
+    '"': (
+        "straight_quote",
+        "double quotes that neither open nor close. Nearly always 0, as the tagger decides",
+    ),
     "`": ("left_single_quote", "opening single quotes"),
     "``": ("left_double_quote", "opening double quotes"),
     "'": ("right_single_quote", "closing single quotes"),

@@ -63,7 +63,11 @@ FEATURES = (
     _feature(15, "blank_line_ratio", "Share of lines that are blank."),
     _by_length(16, "repeated_line_ratio", "Share of lines, blank or not, that repeat another."),
     *(
-        _feature(number, f"{name}_ratio", f"Share of non-space characters that are any of {marks}")
+        _feature(
+            number,
+            f"{name}_ratio",
+            f"Share of non-space characters that are {name.replace('_', ' ')}s.",
+        )
         for name, (number, marks) in _MARKS.items()
     ),
     *(

@@ -1,10 +1,10 @@
 """SentiStrength's word lists."""
 
-import functools
 import io
 from collections.abc import Iterator
 
 from etl.resources.lexicon import GITHUB, Lexicon
+from etl.resources.stems import most_specific
 
 _ARCHIVE = "SentiStrengthDataEnglishOctober2019.zip"
 
@@ -26,13 +26,9 @@ class StrengthTables:
         for idiom in sorted(idioms, key=len, reverse=True):
             words = idiom.split()
             self.idioms.setdefault(tuple(words[:2]), []).append((words, idioms[idiom]))
-        self._longest_term = max(map(len, self._terms))
-        self.strength = functools.lru_cache(maxsize=1 << 16)(self._strength)
 
-    def _strength(self, word: str) -> int:
-        """That of the word itself, or else of the longest stem (`abandon*`) that it starts with."""
-        stems = (word[:end] + "*" for end in range(min(len(word), self._longest_term), 0, -1))
-        return next((self._terms[term] for term in (word, *stems) if term in self._terms), 1)
+    def strength(self, word: str) -> int:
+        return most_specific(self._terms, word) or 1
 
 
 def _scored(table: bytes) -> Iterator[tuple[str, int]]:

@@ -23,7 +23,7 @@ def mean_token_score(lyric: Lyric, scores: Mapping[str, int]) -> float | None:
 def mean_line_scores(
     lyric: Lyric, names: Sequence[str], score: Callable[[str], Sequence[float]]
 ) -> dict[str, float]:
-    """`score` gives one value for each name. A repeated line is scored once and counts each time."""
+    """`score` gives one value for each name. Repeats of a line count, but are scored once."""
     if not lyric.has_lines:
         return {}
     counts = lyric.line_counts

@@ -2,6 +2,7 @@
 
 import functools
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from etl.annotate.spelling import WORD, dictionary
@@ -9,6 +10,7 @@ from etl.features.lexical.respelling import respelled
 from etl.resources.sentistrength import StrengthTables
 
 _STRONGEST = 5
+_MOST_BOOSTERS = 5
 _WORD_OR_MARKS = re.compile(rf"({WORD.pattern})|[.!?,;:]+", re.IGNORECASE)
 _STRETCH = re.compile(r"([a-z])\1{2,}")
 _REPEAT = re.compile(r"([a-z])\1+")
@@ -47,7 +49,7 @@ def _apply_idioms(terms: list[_Term], tables: StrengthTables) -> None:
     """An idiom's strength replaces those of its words."""
     words = [term.text for term in terms]
     free = 0
-    for start, pair in enumerate(zip(words, words[1:], strict=False)):
+    for start, pair in enumerate(pairwise(words)):
         if pair in tables.idioms and start >= free:
             for idiom, strength in tables.idioms[pair]:
                 if words[start : start + len(idiom)] == idiom:
@@ -64,7 +66,9 @@ def _in_context(terms: list[_Term], index: int, tables: StrengthTables) -> int:
     before = index - 1
     if before >= 0 and term.strength <= -3 and terms[before].strength <= -3:
         size += 1
-    while before >= 0 and terms[before].text in tables.boosters and index - before <= _STRONGEST:
+    while (
+        before >= 0 and terms[before].text in tables.boosters and index - before <= _MOST_BOOSTERS
+    ):
         size += tables.boosters[terms[before].text]
         before -= 1
     following = terms[index + 1].text if index + 1 < len(terms) else ""

@@ -1,5 +1,6 @@
 """spaCy's OntoNotes tags, turned into those of the original Penn Treebank."""
 
+import functools
 from collections import Counter
 from itertools import chain
 
@@ -13,7 +14,8 @@ _SINGLE_QUOTE_TAGS = {"``": "`", "''": "'"}
 _TAGS_OF_TOKENS = {"to": "TO", "#": "#"}
 
 
-def treebank_tag(token: str, tag: str) -> str:
+@functools.lru_cache(maxsize=1 << 16)
+def _treebank_tag(token: str, tag: str) -> str:
     if tag in _SINGLE_QUOTE_TAGS:
         return _SINGLE_QUOTE_TAGS[tag] if straighten(token) == "'" else tag
     if token == '"':
@@ -25,9 +27,4 @@ def treebank_tag(token: str, tag: str) -> str:
 
 def tag_counts(lyric: Lyric) -> Counter[str]:
     tags = chain.from_iterable(line.tags for line in lyric.lines)
-    counts: Counter[str] = Counter()
-    for (token, tag), count in Counter(
-        zip(lyric.shared(token_sequence), tags, strict=True)
-    ).items():
-        counts[treebank_tag(token, tag)] += count
-    return counts
+    return Counter(map(_treebank_tag, lyric.shared(token_sequence), tags))
