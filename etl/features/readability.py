@@ -4,7 +4,7 @@ from collections import Counter
 
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings
-from etl.features.sounds.pronunciation import syllable_count
+from etl.features.sounds.pronunciation import sounds_version, syllable_count
 
 _HARD_WORD_SYLLABLES = 3
 _BY_LINE = "Each sung line counts as a sentence."
@@ -59,4 +59,5 @@ FAMILY = Family(
     features=FEATURES,
     compute=compute,
     version=1,
+    resources=sounds_version,
 )

@@ -53,7 +53,7 @@ def _find(model: str, names: Sequence[str]) -> Path:
     else:
         try:
             found = _from_hub(model, names)
-        except (OSError, ValueError) as error:
+        except Exception as error:  # the hub's own, or those of the HTTP library under it
             raise Unavailable(
                 f"{model} is not a folder, and the Hugging Face Hub did not supply it "
                 f"({type(error).__name__}). Check the network or {SETTING}."

@@ -8,7 +8,11 @@ from etl.features import acoustic, bag_of_words, pace, text_style
 from tests.features.verses import lyric_of, values_of
 
 # 6 + 6 + 6 + 4 = 22 tokens, 13 of them distinct, of 22 + 18 + 22 + 11 = 73 characters.
-VERSE = "The kettle sings, it sings\nRain falls on the tin!\n\nthe kettle sings, it sings\nIs rain warm?"
+VERSE = """The kettle sings, it sings
+Rain falls on the tin!
+
+the kettle sings, it sings
+Is rain warm?"""
 
 
 def test_text_style_of_a_counted_verse():
