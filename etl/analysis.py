@@ -3,18 +3,14 @@
 import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-from etl.annotate.lyric import Lyric, Section, SongContext
-from etl.clean.cleaner import clean
+from etl.annotate.lyric import Lyric, SongContext
+from etl.clean.cleaner import Cleaned, clean
+from etl.clean.limits import RAW_CHARACTERS
 from etl.compute import Failure, annotate_each, compute
 from etl.family import Family, Span
 from etl.registry import installed_families
 
-if TYPE_CHECKING:
-    from etl.clean.cleaner import Cleaned
-
-LONGEST_GIVEN_TEXT = 200_000
 _BATCH_SIZE = 64
 
 
@@ -35,7 +31,7 @@ class Analysis:
     status: str
     reason: str | None
     text: str
-    cleaned: "Cleaned | None" = None
+    cleaned: Cleaned | None = None
     features: dict[str, float | None] = field(default_factory=dict)
     evidence: dict[str, Sequence[Span]] = field(default_factory=dict)
     terms: dict[str, Mapping[str, int]] = field(default_factory=dict)
@@ -45,9 +41,9 @@ class Analysis:
 def _prepare(given: Given, cleaning: bool) -> Analysis:
     if cleaning:
         cleaned = clean(given.text, artist=given.artist, title=given.title)
-        return Analysis(cleaned.status, cleaned.reason, cleaned.text or "", cleaned)
-    if len(given.text) > LONGEST_GIVEN_TEXT:
-        return Analysis("failed", f"longer than {LONGEST_GIVEN_TEXT:,} characters", "")
+        return Analysis(cleaned.status, cleaned.reason, cleaned.text, cleaned)
+    if len(given.text) > RAW_CHARACTERS:
+        return Analysis("failed", f"longer than {RAW_CHARACTERS:,} characters", "")
     return Analysis("ok", None, given.text)
 
 
@@ -86,9 +82,7 @@ def analyze_texts(
                 failure: Failure | None = lyric
             else:
                 sections = analysis.cleaned.sections if analysis.cleaned else ()
-                lyric.song = SongContext(
-                    given.title, [Section(*section) for section in sections], given.acoustic
-                )
+                lyric.song = SongContext(given.title, sections, given.acoustic)
                 failure = _fill(analysis, lyric, chosen)
             if failure:
                 analysis.status, analysis.reason = "failed", failure.reason
