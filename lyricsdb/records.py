@@ -3,16 +3,18 @@
 import datetime
 import functools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import orjson
+import xxhash
+from psycopg import adapters, pq
+from psycopg.adapt import PyFormat, Transformer
 
 from lyricsdb.bulk import copy_rows
-from lyricsdb.connection import Connection, scalar
-from lyricsdb.hashing import hash_id
+from lyricsdb.connection import Connection
 
-_NUMBER = re.compile(r"-?\d{1,15}(?:[.,]\d+)?(?:e[-+]?\d+)?")
+_NUMBER = re.compile(r"-?\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
 
 class Record(NamedTuple):
@@ -57,25 +59,43 @@ class Record(NamedTuple):
     @property
     def record_id(self) -> int:
         """A hash of what is said, whatever the line, the column order or the number format."""
-        parts = [f"{place} {value}" for place, value in enumerate(self[:-3]) if value is not None]
-        parts += self.genres or ()
-        if self.extra:
-            parts += sorted(
-                f"{name.lower()}={_plain_value(str(value))}" for name, value in self.extra.items()
-            )
-        return hash_id(*parts)
+        extra = self.extra or {}
+        plain = sorted([(name.lower(), _plain(str(value))) for name, value in extra.items()])
+        content = orjson.dumps((self.genres or None, plain, self[:-3]))
+        content = content.rstrip(b",null]")  # so that empty fields at the end leave no trace
+        return int.from_bytes(xxhash.xxh3_64_digest(content), signed=True)
 
 
-@functools.lru_cache(maxsize=256)
-def _plain_value(value: str) -> str:
+def _plain(value: str) -> str:
     """Spreadsheets save `true` as `TRUE`, and `0.50` as `0,5`."""
-    plain = value.lower()
-    if plain in ("true", "false"):
-        return plain
-    return str(float(plain.replace(",", "."))) if _NUMBER.fullmatch(plain) else value
+    if value.isdigit():
+        return value
+    if _NUMBER.fullmatch(value):
+        return repr(float(value.replace(",", "."))).removesuffix(".0")
+    return value.lower() if value in ("TRUE", "True", "FALSE", "False") else value
 
 
 _COLUMNS = ("record_id", "import_id", *Record._fields)
+_COPY_TYPES = {
+    **dict.fromkeys(_COLUMNS, "text"),
+    **dict.fromkeys(("record_id", "import_id", "line"), "int8"),
+    **dict.fromkeys(("chart_rank", "playlist_position", "duration_ms"), "int4"),
+    **dict.fromkeys(("release_year", "album_year", "chart_year"), "int2"),
+    **{name: "float4" for name, kind in Record.__annotations__.items() if kind == float | None},
+    "is_instrumental": "bool",
+    "chart_date": "date",
+    # Sent in their binary form, because psycopg adapts lists and JSON slowly.
+    "genres": "bytea",
+    "extra": "bytea",
+}
+_JSONB_VERSION = b"\x01"
+
+
+@functools.lru_cache(maxsize=2**12)
+def _text_array(labels: tuple[str, ...]) -> object:
+    transformer = Transformer()
+    transformer.set_dumper_types([adapters.types["text"].array_oid], pq.Format.BINARY)
+    return transformer.dump_sequence([list(labels)], [PyFormat.BINARY])[0]
 
 
 def add_records(
@@ -84,32 +104,38 @@ def add_records(
     *,
     import_id: int | None = None,
     file_name: str | None = None,
+    meanwhile: Callable[[], object] | None = None,
 ) -> int:
     """Store the records that are new, all or none, and return how many they were.
 
     `file_name` stands in for a missing source. It is no part of the id, so a renamed file adds
-    nothing.
+    nothing. `meanwhile` is called between rows, to work while the server stores them.
     """
     new: dict[int, Record] = {}
     for record in records:
         new.setdefault(record.record_id, record)
-    with connection.transaction():
-        # With one writer at a time, new rows can be copied straight in: half the work of a merge.
-        connection.execute("select pg_advisory_xact_lock(hashtext('versebase.records'))")
-        known = "select array(select record_id from raw.records where record_id = any(%s::int8[]))"
-        for record_id in scalar(connection, known, ["{" + ",".join(map(str, new)) + "}"]):
-            del new[record_id]
-        rows = (
-            (
+
+    def rows() -> Iterator[tuple[object, ...]]:
+        for record_id, record in new.items():
+            yield (
                 record_id,
                 import_id,
                 record.source or file_name,
                 *record[1:-3],
-                list(record.genres) if record.genres else None,
-                orjson.dumps(record.extra).decode() if record.extra else None,
+                _text_array(tuple(record.genres)) if record.genres else None,
+                _JSONB_VERSION + orjson.dumps(record.extra) if record.extra else None,
                 record.line,
             )
-            for record_id, record in new.items()
-        )
-        copy_rows(connection, "raw.records", _COLUMNS, rows)
+            if meanwhile:
+                meanwhile()
+
+    with connection.transaction():
+        # With one writer at a time, new rows can be copied straight in: half the work of a merge.
+        connection.execute("select pg_advisory_xact_lock(hashtext('versebase.records'))")
+        known = "select record_id from raw.records where record_id = any(%s::int8[])"
+        ids = "{" + ",".join(map(str, new)) + "}"
+        # A prepared plan made for the empty table would go on scanning all of it.
+        for (record_id,) in connection.execute(known, [ids], prepare=False):
+            del new[record_id]
+        copy_rows(connection, "raw.records", _COLUMNS, rows(), types=list(_COPY_TYPES.values()))
     return len(new)

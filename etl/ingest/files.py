@@ -5,6 +5,7 @@ import contextlib
 import gzip
 import io
 import lzma
+import re
 import shutil
 import tempfile
 import zipfile
@@ -26,6 +27,7 @@ _COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {
 _EXPANSION_ALLOWANCE = 64 * 2**20
 _EXPANSION_RATIO = 250
 _HEAD_BYTES = 2**18
+_LEAST_CONFIDENCE = 0.05  # chardet gives a few random bytes 0.03, and two accented names 0.1
 _BLOCK_CHARACTERS = 2**18
 
 
@@ -148,8 +150,16 @@ def detect_encoding(file: File) -> str:
     with file.open() as stream, contextlib.suppress(EOFError):  # reading the rows reports it
         while len(head) < _HEAD_BYTES and (more := stream.read1()):
             head += more
-    found = chardet.detect(head, max_bytes=len(head) + 1)["encoding"]
-    return "utf-8" if found in (None, "ascii") else str(found)
+    # Another encoding would garble every accent for the sake of a few stray bytes. As UTF-8,
+    # only their rows are rejected.
+    accents = re.findall(r"[^\0-\x7f]", head.decode("utf-8", "replace"))
+    if accents and 2 * accents.count("\ufffd") <= len(accents):
+        return "utf-8"
+    found = chardet.detect(head, max_bytes=len(head) + 1)
+    is_evident = (
+        found["encoding"] not in (None, "ascii") and found["confidence"] > _LEAST_CONFIDENCE
+    )
+    return str(found["encoding"]) if is_evident else "utf-8"
 
 
 def text_blocks(file: File, encoding: str, *, whole_lines: bool = True) -> Iterator[str]:

@@ -1,7 +1,6 @@
 """Storing the records of files, with an account of every row."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -13,10 +12,10 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.records import Record, add_records
-from lyricsdb.terminal import note, progress
+from lyricsdb.terminal import note, printable, progress
 
-_BATCH_ROWS = 5_000
-_BATCH_CHARACTERS = 16_000_000
+_ROW_CHARACTERS = 1_000  # what any row costs in memory, beside its text
+_BATCH_CHARACTERS = 8_000_000
 _SHOWN = 5
 
 
@@ -70,58 +69,66 @@ def import_files(
     return accounts
 
 
-def _batches(reading: Reading) -> Iterator[tuple[list[Record], list[Rejection]]]:
-    records: list[Record] = []
-    rejections: list[Rejection] = []
-    size = 0
-    for item in reading:
-        if isinstance(item, Rejection):
-            rejections.append(item)
-            size += len(item.text)
-        else:
-            records.append(item)
-            size += len(item.lyrics or "") + sum(map(len, (item.extra or {}).values()))
-        if size > _BATCH_CHARACTERS or len(records) + len(rejections) == _BATCH_ROWS:
-            yield records, rejections
-            records, rejections, size = [], [], 0
-    yield records, rejections
+class _Batcher:
+    """Gathers the next batch a row at a time, which can overlap with storing the last."""
+
+    def __init__(self, reading: Reading) -> None:
+        self._items = iter(reading)
+        self._records: list[Record] = []
+        self._rejections: list[Rejection] = []
+        self._room = _BATCH_CHARACTERS
+
+    def read_row(self) -> bool:
+        """False if the batch is full or the rows are at an end."""
+        item = next(self._items, None) if self._room > 0 else None
+        if isinstance(item, Record):
+            self._records.append(item)
+            self._room -= _ROW_CHARACTERS + len(item.lyrics or "")
+            if item.extra:
+                self._room -= sum(map(len, item.extra.values()))
+        elif item:
+            self._rejections.append(item)
+            self._room -= _ROW_CHARACTERS + len(item.text)
+        return item is not None
+
+    def __iter__(self) -> Iterator[tuple[list[Record], list[Rejection]]]:
+        while True:
+            while self.read_row():
+                pass
+            if not (self._records or self._rejections):
+                return
+            batch = self._records, self._rejections
+            self._records, self._rejections, self._room = [], [], _BATCH_CHARACTERS
+            yield batch
 
 
 def _import(connection: Connection, reading: Reading) -> Account:
     account = Account(reading.path, notes=reading.notes)
     path = reading.path.resolve()
+    name = storable(path.name)
     import_id = scalar(
         connection,
         "insert into raw.imports (path) values (%s) returning import_id",
         [storable(str(path))],
     )
-
-    def store(records: Sequence[Record], rejections: Sequence[Rejection]) -> None:
-        with connection.transaction():
-            added = add_records(
-                connection, records, import_id=import_id, file_name=storable(path.name)
-            )
-            if rejections:
-                _add_rejections(connection, rejections, import_id)
-        account.added_count += added
-        account.known_count += len(records) - added
-
-    # The server stores one batch while the next is read.
-    with progress() as bars, ThreadPoolExecutor(1) as writer:
-        bar = bars.add_task(f"Importing {storable(path.name)}", total=None)
-        storing: Future[None] | None = None
-        try:
-            for records, rejections in _batches(reading):
-                _count_rejections(account, rejections)
-                if storing:
-                    storing.result()
-                storing = writer.submit(store, records, rejections)
-                bars.advance(bar, len(records) + len(rejections))
-            if storing:
-                storing.result()
-        except KeyboardInterrupt:
-            connection.cancel_safe()
-            raise
+    batcher = _Batcher(reading)
+    with progress() as bars:
+        bar = bars.add_task(f"Importing {printable(name)}", total=None)
+        for records, rejections in batcher:
+            with connection.transaction():
+                added = add_records(
+                    connection,
+                    records,
+                    import_id=import_id,
+                    file_name=name,
+                    meanwhile=batcher.read_row,
+                )
+                if rejections:
+                    _add_rejections(connection, rejections, import_id)
+            account.added_count += added
+            account.known_count += len(records) - added
+            _count_rejections(account, rejections)
+            bars.advance(bar, len(records) + len(rejections))
     account.left_out_count = reading.left_out_count
     if not (account.added_count or account.known_count or account.left_out_count):
         reason = "no row could be used" if account.rejected_count else "it holds no songs"
