@@ -25,4 +25,4 @@ def read_lyric(name: str) -> str:
         raise UserError(f"Cannot read {name}: {error}.") from error
     except UnicodeError as error:
         raise UserError(f"{name} holds bytes that are not text. Save it as UTF-8.") from error
-    return text
+    return text.removeprefix("\ufeff")
