@@ -29,10 +29,10 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
     for box in BOX.finditer(line):
         written = box[0]
         is_first, is_last = box.start() == 0, box.end() >= end
-        direction = _direction(written, line if is_short else "", names)
+        has_colon = line[box.end() : box.end() + 1] == ":"
+        direction = _direction(written, has_colon, line if is_short else "", names)
         left = ""
         if direction is None:
-            has_colon = line[box.end() : box.end() + 1] == ":"
             left = _sung_part(written, is_first, has_colon, names, changes)
         elif not is_short or not (is_first or is_last) or direction.is_silent:
             changes.record("label", written)
@@ -47,12 +47,12 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
     return Unboxed(before, " ".join("".join([*kept, line[position:]]).split()), times, after)
 
 
-def _direction(written: str, line: str, names: Names) -> Direction | None:
+def _direction(written: str, has_colon: bool, line: str, names: Names) -> Direction | None:
     if written[0] == "[":
         return read_label(written, Place(True, True), names)
     direction = parse(written)
-    if direction and written[0] == "(" and _is_backing_vocal(written[1:-1], direction, line):
-        return None
+    if direction and written[0] == "(" and not has_colon:
+        return None if _is_backing_vocal(written[1:-1], direction, line) else direction
     return direction
 
 

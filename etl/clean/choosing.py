@@ -19,6 +19,7 @@ THESIS_LINE_CHARACTERS = 200
 # A dump can hold thousands of uploads of one hit, and versions are compared in pairs.
 MOST_VERSIONS = 40
 
+_RELAYS = ("lyrics.ovh",)
 _WHOLE = ("ok", "other_language")
 # With no whole version, the song takes the status that says most about it.
 _PRECEDENCE = ("excerpt", "instrumental", "failed", "not_lyrics", "no_lyrics")
@@ -50,7 +51,7 @@ def choose(versions: Sequence[Version], *, thesis_rule: bool = False) -> Choice:
         return Choice("no_lyrics", "no source has given lyrics")
     if len(versions) == 1 and not thesis_rule:
         return _standing_alone(versions[0])
-    versions = _distinct(versions)
+    versions = _distinct(_independent(versions))
     whole = [version for version in versions if version.cleaned.status in _WHOLE]
     if not whole:
         return _standing_alone(min(versions, key=lambda v: _PRECEDENCE.index(v.cleaned.status)))
@@ -71,6 +72,12 @@ def agreement(version: Version, versions: Sequence[Version]) -> dict[str, float]
 def _standing_alone(version: Version) -> Choice:
     cleaned = version.cleaned
     return Choice(cleaned.status, cleaned.reason, version, int(cleaned.status in _WHOLE))
+
+
+def _independent(versions: Sequence[Version]) -> Sequence[Version]:
+    """A relay's text is some other site's, so it counts only where no site gave a whole one."""
+    direct = [version for version in versions if version.source not in _RELAYS]
+    return direct if any(version.cleaned.status in _WHOLE for version in direct) else versions
 
 
 def _distinct(versions: Sequence[Version]) -> list[Version]:

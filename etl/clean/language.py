@@ -25,6 +25,7 @@ COMMON_ENGLISH = frozenset(
     there there's these they thing things think this those through time to tonight too try turn
     up us wanna want way we we're well were what when where who why will with without won't world
     would you you'll you're you've your
+    bitch cuz finna fuck fuckin gimme homie imma lil shawty shit tryna y'all
         """
     )
 )

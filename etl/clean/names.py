@@ -8,7 +8,7 @@ from etl.clean import remarks
 from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import (
     NAME_JOINER,
-    bare_title,
+    title_stem,
     bigrams,
     is_capitalised,
     is_vocable,
@@ -107,7 +107,7 @@ class Names:
         lower = line.lower()
         if not ("lyrics" in lower or " by " in lower or _DASH.search(line)):
             return False
-        name, key = squashed(bare_title(self._title)), squashed(line)
+        name, key = squashed(title_stem(self._title)), squashed(line)
         if not name or name not in key:
             return False
         whole, artist = squashed(self._title), squashed(self._artist)

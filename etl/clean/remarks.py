@@ -3,11 +3,12 @@
 import re
 
 from etl.clean.directions import INSTRUMENTS, KINDS
+from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import is_capitalised, is_vocable, words
 
 LINK = re.compile(r"(?:https?://|\bwww\.\w)\S*", re.I)
 _JOBS = (
-    r"(?:written|sung|spoken words|words|lyrics?|music|mixed|vocals|produced|composed|arranged"
+    r"(?:written|sung|spoken\ words|words|lyrics?|music|mixed|vocals|produced|composed|arranged"
     r"|transcribed|performed|recorded|published|submitted|typed|translated|directed|mastered)"
 )
 _CREDIT = re.compile(
@@ -24,6 +25,7 @@ _CREDIT = re.compile(
     )$""",
     re.I | re.X,
 )
+_NAME_START = re.compile(r"\s*(?:©|\([cC]\)|(?:by |- )?(?:[tT]he )?[A-Z\d])")
 _PUBLISHER = re.compile(
     r"\b(?:Music|Publishing)\b.{0,60}\b(?:Inc|Ltd|LLC)\b|\bInc\..{0,60}\b(?:Music|Publishing)\b",
     re.I,
@@ -91,5 +93,10 @@ def is_credit(line: str) -> bool:
         return True
     if match["whose"] is not None and not rest.strip():
         return False
-    is_named = re.match(r"\s*(?::|$|©|\([cC]\)|(?:by |- )?(?:[tT]he )?[A-Z\d])", rest) is not None
-    return is_named and (rest.startswith(":") or not is_personal(words(rest)[:3]))
+    found = words(rest)
+    if rest.startswith(":") or not found:
+        return True
+    # Where the case is lost, a name is two words or more, and none of them everyday.
+    is_lower_name = line.islower() and len(found) > 1 and COMMON_ENGLISH.isdisjoint(found)
+    is_named = _NAME_START.match(rest) or (is_lower_name and found[0] not in ("a", "an"))
+    return bool(is_named) and not is_personal(found[:3])

@@ -51,6 +51,9 @@ class Page:
 
 def strip_page(text: str, title: str | None, page: Page, changes: Changes) -> str:
     text = _strip_heading(text, title, page, changes)
+    if "Read More" in text and (description := _DESCRIPTION.match(text)):
+        changes.record("page description", description[0])
+        text = text[description.end() :].lstrip()
     if text.endswith(("Embed", "EmbedCopy")):
         text = _strip_embed(text, page, changes)
     if "Get tickets" in text:
@@ -87,8 +90,7 @@ def _strip_heading(text: str, title: str | None, page: Page, changes: Changes) -
     if is_page and page.heading is None:
         page.heading = match[1]
     changes.record("page heading", match[0])
-    description = _DESCRIPTION.match(rest) or (has_menu and _SHORT_DESCRIPTION.match(rest))
-    if description:
+    if has_menu and "Read More" not in rest and (description := _SHORT_DESCRIPTION.match(rest)):
         changes.record("page description", description[0])
         return rest[description.end() :].lstrip()
     return rest.lstrip()

@@ -4,7 +4,7 @@ import re
 
 from etl.clean.changes import Changes
 from etl.clean.sites import Page
-from etl.clean.words import bare_title, squashed, words
+from etl.clean.words import title_stem, squashed, words
 
 Verdict = tuple[str, str]
 
@@ -109,7 +109,7 @@ def _wrong_page(heading: str, title: str | None, text: str) -> str | None:
         return "a page about music"
     if _TRANSLATION.search(heading) and not _TRANSLATION.search(asked):
         return "a translation or transliteration"
-    name = squashed(bare_title(asked))
+    name = squashed(title_stem(asked))
     given = squashed(heading)
     if not name or not name.isascii() or not given:
         return None

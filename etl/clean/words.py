@@ -22,7 +22,7 @@ def squashed(text: str) -> str:
     return "".join(words(text))
 
 
-def bare_title(title: str) -> str:
+def title_stem(title: str) -> str:
     """Without anything in brackets or after a dash, which pages often leave out."""
     return _TITLE_SUFFIX.split(title, 1)[0]
 

@@ -1,0 +1,145 @@
+"""Site noise and Wurzinger's annotations go; their sung look-alikes stay. All lyrics are invented."""
+
+import pytest
+
+from etl.clean.cleaner import clean
+
+RAIN, WIND = "Rain on tin", "Wind in wires"
+BOTH = f"{RAIN}\n{WIND}"
+
+
+def cleaned(text, title="Paper Boat"):
+    return clean(text, artist="Ada Vale feat. Bo Finch", title=title)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"Paper Boat Lyrics\n{BOTH}12Embed",
+        f"Paper Boat Lyrics{BOTH}1.2KEmbed",
+        f"{BOTH}3EmbedShare URLCopyEmbedCopy",
+        f"{RAIN}\nSee Ada Vale LiveGet tickets as low as $21You might also like\n{WIND}",
+        f"{BOTH}See Ada Vale LiveGet tickets as low as $21You might also like7Embed",
+        f"{RAIN}\nYou might also like{WIND}",
+        f"8 ContributorsTranslationsDeutschPaper Boat Lyrics[Verse 1]\n{BOTH}",
+        f"1 ContributorPaper Boat Lyrics{BOTH}",
+        f"3 ContributorsPaper Boat LyricsAbout a boat.\nIt sinks… Read More [Verse 1]\n{BOTH}",
+        f"About a boat… Read More\n{BOTH}",
+        f"Tekst piosenki:\n{BOTH}\nHistoria edycji tekstu",
+        f"{BOTH}\nSubmit Corrections\nThanks to Kim for adding these lyrics.",
+        f"<div>{RAIN}<script>var slot=1</script><br>{WIND}</div>",
+        f"[ar:Ada Vale]\n[00:01.20]{RAIN}\n[00:04.00]Wind <00:04.50>in wires",
+        f"\ufeff\n\n  Rain\u2005on\u205ftin \r\nWind\u200b  in\twires\r\n\r\n",
+        f"Rain on t\0in\n{WIND}\ud800",
+        f"{RAIN}\\n{WIND}",
+        f"Rain on tin\nWind in wir\u0435s",
+        f"-----\n{BOTH}\n~~~",
+    ],
+)
+@pytest.mark.parametrize("title", ["Paper Boat", None])
+def test_site_noise_goes(text, title):
+    result = cleaned(text, title)
+    assert (result.text, result.status) == (BOTH, "ok")
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        *["[outro]", "~bridge~", "(Chorus A)", "<verse 2>", "{intro}", "*interlude*", "**solo**"],
+        *["(pre-chorus)", "[end chorus]", "(end refrain)", "(solo)", "verse 6:", "outro"],
+        *["(instrument)", "(instrumental break)", "(piano):", "[violin]", "[Guitar Solo]"],
+        *["Ada Vale:", "Ada Vale -", "<Ada Vale>", "[Ada Vale:]", "(Bo Finch):", "Mel B:"],
+        *["Transcribed from K. Marsh recordings", "Written by K. Marsh", "Sung by Ada Vale"],
+        *["Spoken words by K. Marsh", "Words by K. Marsh", "Lyrics by: k. marsh", "Mixed by Kim"],
+        *["Music by K. Marsh", "Copyright: K. Marsh", "Copyright 1999", "Producer: K. Marsh"],
+        *["Vocals by Kim", "written by k. marsh", "© 1999 Marsh", "Time 3:10", "Time: 10:45"],
+        *["K. Marsh Music, Inc.", "Marsh Publishing Inc.", "F#m", "A /A", "E7", "G D Em C"],
+        *["Paper Boat Lyrics", "Lyrics to Paper Boat", "Ada Vale feat. Bo Finch - Paper Boat"],
+        *["http://example.org/a", "from www.example.org", "*Radio announcer*", "[whispered]"],
+        *["(laughing)", "(1/2 step higher)", "[?]", "[Produced by K. Marsh]"],
+    ],
+)
+def test_annotations_go_from_either_end(note):
+    for text in (f"{note}\n{BOTH}", f"{BOTH}\n\n{note}"):
+        result = cleaned(text)
+        assert result.text == BOTH
+        assert note in [change.before for change in result.changes]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["Solo: {}", "End of solo {}", "End of bridge: {}", "Ada Vale - {}", "Bo Finch: {}"],
+        *["[Ada Vale] {}", "(piano): {}", "{} *thunder*", "{} (*thunder*)", "{} (whispered)"],
+        *["F#m {}", "{} Dsus4", "[Am]{}[G/B]", "{} [?]", "{} (1/2 step higher)"],
+    ],
+)
+def test_annotations_go_from_a_sung_line(line):
+    assert cleaned(f"{line.format(RAIN)}\n{WIND}").text == BOTH
+
+
+@pytest.mark.parametrize("ending", ["\nfade to end", "\nmusic fade", "\n(fade out)", " (fade)"])
+def test_fades_go(ending):
+    assert cleaned(BOTH + ending).text == BOTH
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *["A", "Am", "A B C", "D-A-D", "Am I", "A rusty gate", "Turn off the A/C", "In my A7"],
+        *["Bridge over the river", "Chorus of the crows", "The hook", "I refrain", "Hook, line"],
+        *["You might also like the sea", "You might also like it, dear", "Paper Boat", "Ada Vale"],
+        *["Words that I embed", "See me live", "I forgot the lyrics", "Read more"],
+        *["Written by the rain", "Music by the river", "Copyright my heart", "Time 3 and four"],
+        *["Repeat after me", "Repeat, repeat", "Fade", "Fade out", "Fade into the hedge", "Break"],
+        *["Drop", "Solo", "Two times", "Twice", "Alone, solo (solo)", "Row (one more time)"],
+        *["(Oh, oh)", "(Row it home)", "And she said:", "Question: who rows?", "Listen:"],
+        *["My white X6", "Out in the 4x4", "Row the f***ing boat", "What the **** is that"],
+        *["Me - and you", "End of the line", "1, 2, 3, 4", "I <3 you", "Verse two, here I come"],
+    ],
+)
+def test_look_alikes_stay(line):
+    for text in (f"{line}\n{BOTH}", f"{RAIN}\n{line}\n{WIND}", f"{BOTH}\n{line}"):
+        result = cleaned(text)
+        assert (result.text, list(result.changes)) == (text, [])
+
+
+def test_a_label_that_is_the_title_is_sung():
+    assert cleaned(f"Hook\n{BOTH}", "Hook").text == f"Hook\n{BOTH}"
+    assert cleaned(f"Hook\n{BOTH}").text == BOTH
+
+
+def test_plain_chords_go_only_from_a_chord_sheet():
+    assert cleaned(f"F#m\n{RAIN}\nA\nA rusty gate\nAm\n{WIND}").text == (
+        f"{RAIN}\nA rusty gate\n{WIND}"
+    )
+
+
+def test_words_in_square_brackets_stay():
+    text = "Row the [leaky?] boat [oh yeah]\n[I told you so]"
+    assert cleaned(text).text == "Row the leaky boat (oh yeah)\n(I told you so)"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        *('It’s a "café"'.encode().decode(code) for code in ("cp1252", "latin-1", "mac-roman")),
+        'It’s a \\"café\\"',
+        "It&rsquo;s a &quot;cafe\u0301&quot;",
+    ],
+)
+def test_encodings_are_repaired(text):
+    assert cleaned(text).text == 'It’s a "café"'
+
+
+def test_the_counter_leaves_a_sung_number():
+    assert cleaned("Route 66\nRain\nRoute 6612Embed").text == "Route 66\nRain\nRoute 66"
+
+
+def test_a_line_with_several_stamps_is_sung_at_each():
+    assert cleaned(f"[00:01.00][00:09.00]{RAIN}\n[00:05.00]{WIND}").text == f"{BOTH}\n{RAIN}"
+
+
+def test_chordpro():
+    text = "{title:Paper Boat}\n# in G\n{soc}\n[G]Rain on [D/F#]tin\n{eoc}\n\nWi[C]nd in wires\n\n{chorus}"
+    assert cleaned(text).text == f"{RAIN}\n\n{WIND}\n\n{RAIN}"
