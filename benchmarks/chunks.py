@@ -1,11 +1,12 @@
-"""Chunk accuracy on CoNLL-2000, from plain text through our own tokens, tags and parse.
+"""Chunk accuracy on CoNLL-2000 or GUM, from plain text through our own tokens, tags and parse.
 
-python -m benchmarks.chunks DATA_FOLDER [--split dev|test]
+python -m benchmarks.chunks DATA_FOLDER [--corpus conll2000|gum] [--split dev|test]
 """
 
 import gzip
+import json
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -27,12 +28,12 @@ class Sentence(NamedTuple):
     chunks: set[Chunk]  # in characters, since our tokens are not the corpus's
 
 
-def _sentence(rows: Sequence[str]) -> Sentence:
+def _sentence(labelled: Iterable[Sequence[str]]) -> Sentence:
     """Typed as prose is, without the spaces and escapes of the Treebank's tokens."""
     text = ""
     chunks: list[Chunk] = []
     attached = True
-    for token, _, label in map(str.split, rows):
+    for token, *_, label in labelled:
         if not attached and token not in _CLOSING:
             text += " "
         start = len(text)
@@ -45,9 +46,19 @@ def _sentence(rows: Sequence[str]) -> Sentence:
     return Sentence(text, set(chunks))
 
 
-def read_sentences(path: Path) -> list[Sentence]:
+def read_conll(path: Path) -> list[Sentence]:
     blocks = gzip.decompress(path.read_bytes()).decode().strip().split("\n\n")
-    return [_sentence(block.splitlines()) for block in blocks]
+    return [_sentence(map(str.split, block.splitlines())) for block in blocks]
+
+
+def read_gum(path: Path) -> list[Sentence]:
+    """GUM's chunks are converted from parsed trees, and so are only approximately right."""
+    documents = map(json.loads, gzip.decompress(path.read_bytes()).splitlines())
+    return [
+        _sentence(zip(text["words"][start:end], text["chunks_silver"][start:end], strict=True))
+        for text in documents
+        for start, end in text["sentences"]
+    ]
 
 
 def found_chunks(line: Line) -> set[Chunk]:
@@ -89,9 +100,11 @@ def annotated(sentences: Sequence[Sentence]) -> list[Line]:
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
+@click.option("--corpus", type=click.Choice(["conll2000", "gum"]), default="conll2000")
 @click.option("--split", type=click.Choice(["dev", "test"]), default="test")
-def main(data: Path, split: str) -> None:
-    sentences = read_sentences(data / "gold" / "conll2000" / f"{split}.txt.gz")
+def main(data: Path, corpus: str, split: str) -> None:
+    read, suffix = (read_gum, "jsonl") if corpus == "gum" else (read_conll, "txt")
+    sentences = read(data / "gold" / corpus / f"{split}.{suffix}.gz")
     print_table(
         ("chunk", "gold", "precision", "recall", "F1"),
         (

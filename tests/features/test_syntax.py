@@ -138,6 +138,6 @@ def test_an_inverted_auxiliary_is_outside_all_chunks():
 
 
 def test_chunks_agree_with_conll_2000():
-    sentences = benchmark.read_sentences(shared("gold/conll2000/dev.txt.gz"))[:150]
+    sentences = benchmark.read_conll(shared("gold/conll2000/dev.txt.gz"))[:150]
     overall = next(benchmark.scores(sentences, benchmark.annotated(sentences)))
     assert overall.f1 >= 88
