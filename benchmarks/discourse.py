@@ -16,7 +16,7 @@ from etl.annotate.lyric import Lyric
 from etl.clean.cleaner import clean
 from etl.features import coreference, entity_density, entity_grid, relations, segments
 from etl.features.discourse import tiling
-from etl.features.discourse.connectives import Candidate, candidates
+from etl.features.discourse.connectives import listed_phrases
 from etl.features.discourse.inventory import CLASS_OF
 from etl.features.discourse.senses import sense_type
 from etl.features.discourse.sentences import Sentences
@@ -44,7 +44,7 @@ def sense_guesses(document: Document) -> Iterator[tuple[str | None, tuple[str, .
     guesses: dict[int, str] = {}
     for line, offset in zip(lyric.lines, lyric.offsets, strict=True):
         syntax = lyric.shared(Sentences).syntax[line]
-        for found in candidates(syntax):
+        for found in listed_phrases(line):
             within = range(offset + line.starts[found.start], offset + line.ends[found.end - 1])
             guesses.update(dict.fromkeys(within, sense_type(syntax, found)))
     for connective in document.connectives:
@@ -54,7 +54,7 @@ def sense_guesses(document: Document) -> Iterator[tuple[str | None, tuple[str, .
 
 
 def senses(documents: Sequence[Document]) -> dict[str, float]:
-    """A gold connective that is no candidate of ours is wrong. Either of two senses is right."""
+    """A gold connective that is not in our inventory is wrong. Either of two senses is right."""
     pairs = [pair for document in documents for pair in sense_guesses(document)]
     return {
         "class": fmean(

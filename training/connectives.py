@@ -24,11 +24,15 @@ def choices(document: Document) -> Iterator[Choice]:
             yield Choice([cues(syntax, candidate), []], [is_discourse, not is_discourse])
 
 
+def train(gold: Path) -> dict[str, float]:
+    examples = [choice for text in read_gold(gold, "gum/train-by") for choice in choices(text)]
+    return fit(examples, penalty=PENALTY)
+
+
 @click.command(help=__doc__)
 @click.argument("gold", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(gold: Path) -> None:
-    examples = [choice for text in read_gold(gold, "gum/train-by") for choice in choices(text)]
-    save(MODEL, fit(examples, penalty=PENALTY), [GUM_CREDIT])
+    save(MODEL, train(gold), [GUM_CREDIT])
 
 
 if __name__ == "__main__":

@@ -32,7 +32,7 @@ _NO_SPACE_AFTER = frozenset("(“‘")
 
 
 class GoldConnective(NamedTuple):
-    """`parts` has two spans for "if ... then". `senses` are PDTB-2's, such as Temporal.Synchrony."""
+    """`parts` has two spans for "if ... then". `senses` are PDTB-2's, as Class.Type."""
 
     parts: tuple[Offsets, ...]
     senses: tuple[str, ...]

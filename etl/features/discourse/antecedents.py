@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from etl.features.discourse.mentions import Phrase
+from etl.features.discourse.pronouns import SPEAKERS
 from etl.features.discourse.sentences import Syntax
 
 _KINDS_BY_PRONOUN = {
@@ -12,8 +13,12 @@ _KINDS_BY_PRONOUN = {
     "she": {"female", "person", "named", "thing"},
     "it": {"thing", "group", "place"},
 }
+# Endings of common nouns that may be people: driver, artist, waitress.
+_AGENTS = ("er", "or", "ist", "ian", "man", "ant", "ent", "ess")
+_COMPLEMENTS = frozenset({"acomp", "attr", "xcomp", "ccomp", "advcl"})
 _PRONOUN_CANDIDATES = 8
 _NOUN_CANDIDATES = 4
+# Bands for the sentences between two mentions, and for the mentions that an entity has.
 _DISTANCES = (0, 1, 2, 3, 3, 5, 5, 5, 5, 5, 10)
 _SIZES = (0, 1, 2, 3, 3, 5)
 
@@ -21,7 +26,7 @@ _SIZES = (0, 1, 2, 3, 3, 5)
 @dataclass(slots=True, eq=False)
 class Entity:
     mentions: list["Mention"] = field(default_factory=list)
-    pronoun: str = ""  # the paradigm that it was last called by
+    pronoun: str = ""  # he, she, it or they, once it has been called so
 
 
 @dataclass(slots=True, eq=False)
@@ -38,7 +43,7 @@ class Mention:
     def join(self, entity: Entity) -> None:
         self.entity = entity
         entity.mentions.append(self)
-        if self.phrase.form == "pronoun":
+        if self.phrase.form == "pronoun" and self.phrase.word not in SPEAKERS:
             entity.pronoun = self.phrase.word
 
 
@@ -88,9 +93,6 @@ class Memory:
         return list(latest.values())[:_PRONOUN_CANDIDATES]
 
 
-_AGENTS = ("er", "or", "ist", "ian", "man", "ant", "ent", "ess")
-
-
 def cues_for_none(mention: Mention) -> list[str]:
     """The cues that a mention refers to nothing earlier."""
     phrase, line = mention.phrase, mention.syntax.line
@@ -118,9 +120,6 @@ def cues_for_none(mention: Mention) -> list[str]:
     return cues
 
 
-_COMPLEMENTS = frozenset({"acomp", "attr", "xcomp", "ccomp", "advcl"})
-
-
 def cues_for_link(mention: Mention, earlier: Mention, rank: int) -> list[str]:
     """The cues that `mention` refers to `earlier`, the candidate at `rank` from the nearest."""
     distance = _DISTANCES[min(mention.sentence - earlier.sentence, len(_DISTANCES) - 1)]
@@ -145,7 +144,9 @@ def _pronoun_cues(
         f"{word} called so {bool(earlier.entity.pronoun)}",
         f"pronoun parallel {this.role == that.role}",
     ]
-    if word == "he/she" and that.form != "pronoun":
+    if word != "he/she":
+        cues.append(f"{word} {this.role} to {that.role} {distance < 2}")
+    elif that.form != "pronoun":
         cues.append(
             f"{this.word} is {that.text.partition(' ')[0] if that.form == 'name' else that.word}"
         )

@@ -18,6 +18,7 @@ for _words in sorted(map(str.split, ROLE_OF), key=len, reverse=True):
 
 _SAME_WORD = {"till": "until", "&": "and", "whilst": "while"}
 _SUBJECT_PRONOUNS = frozenset({"i", "we", "he", "she", "they"})
+_ALWAYS_TIE = frozenset({"and", "&", "but", "because", "if", "no matter"})
 _VERBAL = frozenset({"VERB", "AUX"})
 # How far from a connective its clause is looked for. It also keeps an endless line linear.
 _REACH = 12
@@ -32,7 +33,12 @@ class Candidate(NamedTuple):
 
 
 def candidates(syntax: Syntax) -> Iterator[Candidate]:
-    norms = syntax.line.norms
+    return (found for found in listed_phrases(syntax.line) if _can_connect(syntax, found))
+
+
+def listed_phrases(line: Line) -> Iterator[Candidate]:
+    """The longest phrase of the inventory at each place, whatever its use."""
+    norms = line.norms
     end = 0
     for start, norm in enumerate(norms):
         if norm not in _PHRASES or start < end:
@@ -40,30 +46,44 @@ def candidates(syntax: Syntax) -> Iterator[Candidate]:
         for words in _PHRASES[norm]:
             if norms[start : start + len(words)] == words:
                 end = start + len(words)
-                candidate = Candidate(start, end, " ".join(words))
-                if _can_connect(syntax, candidate):
-                    yield candidate
+                yield Candidate(start, end, " ".join(words))
                 break
 
 
 def _can_connect(syntax: Syntax, candidate: Candidate) -> bool:
-    """Everyday prepositions would swamp the count of all connectives."""
+    """Words that seldom connect would swamp the count of all connectives."""
     line, (start, end, phrase) = syntax.line, candidate
     if ROLE_OF[phrase] == "preposition":
         return "VBG" in line.tags[end : end + 1] or any(
             line.deps[child] in ("pcomp", "conj") and line.tags[child] in ("VBG", "VB")
             for child in syntax.children[end - 1]
         )
-    if phrase in ("for", "like"):
-        return line.deps[start] == "mark" or "VBG" in line.tags[end : end + 1]
+    if phrase in ("for", "like", "in that"):
+        return line.deps[end - 1] == "mark" or "VBG" in line.tags[end : end + 1]
+    if phrase in ("where", "whether"):
+        return line.deps[line.heads[start]] == "advcl"
+    if phrase == "rather":
+        return {"would", "'d"}.isdisjoint(line.norms[max(0, start - 2) : start])
+    if phrase == "given":
+        return line.deps[start] == "prep"
     return True
 
 
 def is_discourse_use(syntax: Syntax, candidate: Candidate) -> bool:
-    # A sung line is parsed alone, so the clause that these join it to is out of sight.
-    if candidate.phrase in ("and", "but") and _opens(syntax.line, 0, candidate.start):
+    return _ties_lines(syntax, candidate) or score(load_weights(MODEL), cues(syntax, candidate)) > 0
+
+
+def _ties_lines(syntax: Syntax, candidate: Candidate) -> bool:
+    """A sung line is parsed alone, so the clause that its first word leans on is out of sight."""
+    line, (start, end, phrase) = syntax.line, candidate
+    if not _opens(line, 0, start):
+        return False
+    if phrase in _ALWAYS_TIE:
         return True
-    return score(load_weights(MODEL), cues(syntax, candidate)) > 0
+    if phrase == "so" and line.tags[end : end + 1] in (["VB"], ["WRB"], ["WP"]):
+        return True
+    leans = phrase == "so" or ROLE_OF[phrase] == "subordinator"
+    return leans and _what_follows(line, end, min(end + 3, len(line.tags))) in ("pronoun", "clause")
 
 
 def cues(syntax: Syntax, candidate: Candidate) -> list[str]:

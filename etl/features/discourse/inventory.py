@@ -26,11 +26,12 @@ _COORDINATORS = {
 _SUBORDINATORS = {
     "Synchrony": "when, whenever, while, whilst, as, even as, every time, everytime",
     "Asynchronous": "after, before, until, till, once, as soon as",
-    "Cause": "because, since, so that, now that, for, insofar as, given that",
-    "Condition": "if, as long as, so long as, in case, provided that, lest, if and when",
+    "Cause": "because, since, so that, now that, for, insofar as, given that, given",
+    "Condition": "if, as long as, so long as, in case, provided that, lest, if and when, where",
     "Contrast": "whereas",
-    "Concession": "although, though, even though, even if, even when, albeit, no matter",
-    "Conjunction": "as if, as though, like",
+    "Concession": "although, though, even though, even if, even when, albeit, no matter, whether",
+    "Conjunction": "as if, as though, like, just as",
+    "Restatement": "in that",
     "Alternative": "unless",
     "Exception": "except",
 }
@@ -46,16 +47,17 @@ _ADVERBIALS = {
     "likewise, similarly, separately, as well",
     "Instantiation": "for example, for instance",
     "Restatement": "in fact, indeed, in other words, in short, in sum, in particular, "
-    "specifically, overall, in the end, in essence",
+    "specifically, overall, in the end, in essence, in brief, namely",
     "Alternative": "instead, rather, otherwise, alternatively, else, as an alternative",
 }
 # Candidates only before an -ing form, as in "by leaving".
 _PREPOSITIONS = {
-    "Cause": "by, because of, as a result of",
+    "Cause": "by, through, because of, as a result of",
     "Concession": "without, despite, in spite of, regardless of",
     "Alternative": "instead of, rather than",
     "Asynchronous": "upon",
-    "Conjunction": "as well as, in addition to",
+    "Conjunction": "as well as, in addition to, along with",
+    "Restatement": "with",
 }
 
 _ROLES = {

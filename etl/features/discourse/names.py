@@ -9,7 +9,7 @@ _STRETCH = re.compile(r"(.)\1+")
 # Matched once stretched letters are squeezed: "Whoohoo" is "whoho".
 _VOCABLE = re.compile(
     r"(?:w?h?[aou]+h?|[hm]+|y[ae]+h?|yo|a?y|aye|hey?|ew|[bw]o[pm]|sh[ao]|nah|wow|dum|skrt|br)"
-    r"(?:h[aeou])*|([dln][aeiou])\1*"
+    r"(?:h[aeou])*|(d[aeiou]|[ln][ao])\1*"
 )
 _PET_NAMES = frozenset(
     {"baby", "babe", "bae", "boo", "honey", "darling", "sugar", "sweetheart", "lover", "love"}

@@ -1,8 +1,6 @@
 """Coreference: rules for the speaker and the addressee, and a ranking model for the rest."""
 
-import re
-from bisect import bisect_right
-from collections import defaultdict
+import math
 from collections.abc import Callable, Sequence
 
 from etl.annotate.lyric import Lyric
@@ -16,31 +14,32 @@ from etl.features.discourse.antecedents import (
 from etl.features.discourse.mentions import phrases
 from etl.features.discourse.pronouns import SPEAKERS
 from etl.features.discourse.sentences import Sentences
+from etl.features.discourse.speakers import Speakers
 from etl.features.discourse.weights import load_weights, score
 
 MODEL = "coreference"
+# Below 1, as a missed link costs more than a wrong one. Chosen on GUM's dev split.
+_CAUTION = 0.7
 Chooser = Callable[[Mention, Sequence[Mention]], Mention | None]
-
-# A quotation that does not close soon is a stray mark.
-_QUOTATION = re.compile(r'(?:“|(?<![^\s(])"(?=\S))[^"“”]{1,600}["”]')
 
 
 def best_antecedent(mention: Mention, candidates: Sequence[Mention]) -> Mention | None:
+    """The likeliest candidate, unless all of them together are less likely than none."""
     weights = load_weights(MODEL)
-    best, highest = None, score(weights, cues_for_none(mention))
-    for rank, earlier in enumerate(candidates):
-        strength = score(weights, cues_for_link(mention, earlier, rank))
-        if strength > highest:
-            best, highest = earlier, strength
-    return best
+    odds = [
+        math.exp(score(weights, cues_for_link(mention, earlier, rank)))
+        for rank, earlier in enumerate(candidates)
+    ]
+    if sum(odds) < _CAUTION * math.exp(score(weights, cues_for_none(mention))):
+        return None
+    return candidates[odds.index(max(odds))]
 
 
 def chains(lyric: Lyric, choose: Chooser = best_antecedent) -> list[list[Mention]]:
     """The entities that are mentioned more than once, in order of their first mentions."""
     sentences = lyric.shared(Sentences)
-    quotations = [edge for match in _QUOTATION.finditer(lyric.text) for edge in match.span()]
     found = {line: phrases(syntax) for line, syntax in sentences.syntax.items()}
-    speakers: dict[tuple[str, bool], Entity] = defaultdict(Entity)
+    speakers = Speakers(lyric.text)
     first_sung: dict[int, Entity] = {}
     memory = Memory()
     entities: dict[Entity, None] = {}
@@ -50,8 +49,7 @@ def chains(lyric: Lyric, choose: Chooser = best_antecedent) -> list[list[Mention
             start, end = offset + line.starts[phrase.start], offset + line.ends[phrase.end - 1]
             mention = Mention(phrase, syntax, start, end, first + phrase.sentence, Entity())
             if phrase.form == "pronoun" and phrase.word in SPEAKERS:
-                is_quoted = bisect_right(quotations, start) % 2 == 1
-                mention.join(speakers[phrase.word, is_quoted])
+                mention.join(speakers.entity(mention))
             else:
                 # A line that is sung again speaks of the same things again.
                 entity = first_sung.get(id(phrase))
@@ -61,5 +59,6 @@ def chains(lyric: Lyric, choose: Chooser = best_antecedent) -> list[list[Mention
                     entity = first_sung[id(phrase)] = (earlier or mention).entity
                 mention.join(entity)
                 memory.add(mention)
+            speakers.note(mention)
             entities[mention.entity] = None
     return [entity.mentions for entity in entities if len(entity.mentions) > 1]

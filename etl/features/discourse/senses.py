@@ -4,78 +4,106 @@ Most connectives have one sense nine times in ten. The rest have too few openly 
 to train on, so each has a rule.
 """
 
+import re
 from collections.abc import Callable
 
 from etl.features.discourse.connectives import Candidate, joined_word
 from etl.features.discourse.inventory import USUAL_TYPE
 from etl.features.discourse.sentences import Syntax
 
-_RESULT_ADVERBS = frozenset({"so", "thus", "therefore", "hence", "thereby", "consequently"})
-_STATES = frozenset({"be", "have", "need", "want", "seem", "mean", "require", "contain", "cost"})
-_REPORTS = frozenset(
-    {"say", "know", "see", "show", "mention", "note", "describe", "discuss", "put", "call"}
-    | {"explain", "state", "suggest", "tell", "write", "argue", "indicate", "report", "do"}
+_RESULTS = re.compile(
+    r"\b(?:thus|therefore|hence|thereby|consequently|as a result|is why|'s why)\b"
 )
-_NEARBY = 5
+_SO_AND_A_CLAUSE = tuple(f"so {word} " for word in (",", "i", "you", "he", "she", "we", "they"))
+_STATES = frozenset({"be", "have", "need", "want", "seem", "mean", "require", "contain", "know"})
+_COMPLEMENTS = frozenset({"acomp", "attr", "dobj", "prep", "xcomp", "ccomp"})
+_DEGREE_WORDS = frozenset({"as", "same", "such", "much"})
+_NEAR = 4
+_FAR = 30
 
 
 def sense_type(syntax: Syntax, connective: Candidate) -> str:
     rule = _RULES.get(connective.phrase)
-    return (rule and rule(syntax, connective)) or USUAL_TYPE[connective.phrase]
+    return (rule and rule(_Use(syntax, connective))) or USUAL_TYPE[connective.phrase]
 
 
-def _and(syntax: Syntax, connective: Candidate) -> str | None:
-    following = syntax.line.norms[connective.end : connective.end + 1]
-    return None if _RESULT_ADVERBS.isdisjoint(following) else "Cause"
+class _Use:
+    """A connective in its sentence."""
+
+    def __init__(self, syntax: Syntax, connective: Candidate) -> None:
+        self.line = line = syntax.line
+        first, last = syntax.bounds(connective.start)
+        self.before = line.norms[max(first, connective.start - _FAR) : connective.start]
+        self.after = line.norms[connective.end : min(last, connective.end + _NEAR)]
+        self.verb = joined_word(syntax, connective)
+        self.below = {line.deps[child]: child for child in syntax.children[self.verb][:_FAR]}
+        self.is_set_off = self.before[-1:] in ([","], ["("])
+
+    def has_helper(self, tag: str) -> bool:
+        return "aux" in self.below and self.line.tags[self.below["aux"]] == tag
 
 
-def _as(syntax: Syntax, connective: Candidate) -> str | None:
-    """A comparison is a conjunction, a state gives a reason, and an event gives a time."""
-    line, start = syntax.line, connective.start
-    verb = joined_word(syntax, connective)
-    if "as" in line.norms[max(0, start - _NEARBY) : start] or line.lemmas[verb] in _REPORTS:
+def _and(use: _Use) -> str | None:
+    following = " ".join(use.after)
+    if _RESULTS.search(following) or following.startswith(_SO_AND_A_CLAUSE):
+        return "Cause"
+    return "Contrast" if use.after[:1] in (["yet"], ["instead"]) else None
+
+
+def _but(use: _Use) -> str | None:
+    """ "Not only this but that" adds."""
+    before = " ".join(use.before)
+    return "Conjunction" if "not only" in before or use.after[:1] == ["also"] else None
+
+
+def _as(use: _Use) -> str | None:
+    """A likeness is a conjunction, an aside or a state gives a reason, and an event a time."""
+    lemma, tag = use.line.lemmas[use.verb], use.line.tags[use.verb]
+    is_elliptical = lemma in ("be", "do", "have") and _COMPLEMENTS.isdisjoint(use.below)
+    if is_elliptical or not (use.is_set_off or _DEGREE_WORDS.isdisjoint(use.before[-_NEAR:])):
         return "Conjunction"
-    helpers = {line.lemmas[child] for child in syntax.children[verb] if "aux" in line.deps[child]}
-    is_ongoing = line.tags[verb] == "VBG"
-    if line.lemmas[verb] in _STATES or (helpers and not is_ongoing):
+    if tag != "VBG" and (use.is_set_off or lemma in _STATES or tag == "VBN" or "aux" in use.below):
         return "Cause"
     return None
 
 
-def _while(syntax: Syntax, connective: Candidate) -> str | None:
-    """Set off by a comma or put first, a clause about something else is a contrast."""
-    line, start = syntax.line, connective.start
-    verb = joined_word(syntax, connective)
-    subjects = [child for child in syntax.children[verb] if line.deps[child].startswith("nsubj")]
-    if not subjects or line.tags[verb] == "VBG" or line.tags[subjects[0]] == "PRP":
+def _while(use: _Use) -> str | None:
+    """Put first or after a comma, a clause about something else is a contrast."""
+    line = use.line
+    if use.after[:1] == ["also"]:
+        return "Conjunction"
+    subject = use.below.get("nsubj", use.below.get("nsubjpass"))
+    if subject is None or line.tags[use.verb] == "VBG":
         return None
-    is_fronted = line.heads[verb] > verb
-    return "Contrast" if is_fronted or (start and line.norms[start - 1] == ",") else None
+    if line.heads[use.verb] > use.verb or use.is_set_off:
+        return None if line.tags[subject] == "PRP" and not use.has_helper("MD") else "Contrast"
+    return None
 
 
-def _since(syntax: Syntax, connective: Candidate) -> str | None:
+def _since(use: _Use) -> str | None:
     """ "Since you left" dates a state by a past event."""
-    line = syntax.line
-    verb = joined_word(syntax, connective)
-    is_past = line.tags[verb] == "VBD" and line.lemmas[verb] not in _STATES
-    is_perfect = (
-        line.tags[verb] in ("VBG", "VBN") and "been" in line.norms[connective.end : verb + 1]
-    )
-    follows_ever = connective.start > 0 and line.norms[connective.start - 1] == "ever"
-    return "Asynchronous" if is_past or is_perfect or follows_ever else None
+    line = use.line
+    is_past = line.tags[use.verb] == "VBD" and line.lemmas[use.verb] not in _STATES
+    is_dated = is_past or "been" in use.after or use.before[-1:] == ["ever"]
+    return "Asynchronous" if is_dated else None
 
 
-def _then(syntax: Syntax, connective: Candidate) -> str | None:
-    first, _ = syntax.bounds(connective.start)
-    before = syntax.line.norms[max(first, connective.start - 6 * _NEARBY) : connective.start]
-    return "Condition" if "if" in before else None
+def _then(use: _Use) -> str | None:
+    return "Condition" if "if" in use.before or "would" in use.after else None
 
 
-_RULES: dict[str, Callable[[Syntax, Candidate], str | None]] = {
+def _finally(use: _Use) -> str | None:
+    """Opening a sentence, it brings in the last of several points."""
+    return "Conjunction" if use.after[:1] == [","] and use.line.tags[use.verb] != "VBD" else None
+
+
+_RULES: dict[str, Callable[[_Use], str | None]] = {
     "and": _and,
     "as": _as,
-    "while": _while,
-    "whilst": _while,
+    "but": _but,
+    "finally": _finally,
     "since": _since,
     "then": _then,
+    "while": _while,
+    "whilst": _while,
 }
