@@ -1,5 +1,6 @@
 """Accuracy and speed of the discourse families: `python -m benchmarks.discourse DATA_FOLDER`."""
 
+import gc
 import time
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -103,6 +104,7 @@ def _accuracy(gold: Path, split: str) -> None:
 
 
 def _speed(lyrics: Sequence[Lyric]) -> None:
+    gc.freeze()  # or the collector's passes over the spaCy model are charged to the families
     for module in (relations, segments, entity_density, coreference, entity_grid):
         module.compute(lyrics[0])
         started = time.process_time()

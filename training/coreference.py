@@ -30,7 +30,8 @@ def choices(document: Document, *, people_only: bool = False) -> list[Choice]:
     def choose(mention: Mention, candidates: Sequence[Mention]) -> Mention | None:
         chain = chain_of(mention)
         are_right = [chain is not None and chain_of(other) == chain for other in candidates]
-        if not people_only or mention.phrase.word in ("he", "she"):
+        phrase = mention.phrase
+        if not people_only or phrase.word in ("he", "she") or phrase.kind == "named":
             links = [cues_for_link(mention, other, rank) for rank, other in enumerate(candidates)]
             made.append(Choice([cues_for_none(mention), *links], [not any(are_right), *are_right]))
         return candidates[are_right.index(True)] if any(are_right) else None
@@ -43,7 +44,7 @@ def choices(document: Document, *, people_only: bool = False) -> list[Choice]:
 @click.argument("gold", type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(gold: Path) -> None:
     examples = [choice for text in read_gold(gold, "gum/train-by") for choice in choices(text)]
-    # LitBank marks few things but people, so it can teach only "he" and "she".
+    # LitBank marks few things but people, so it can teach only their names, "he" and "she".
     for text in read_gold(gold, "litbank/train"):
         examples += choices(text, people_only=True)
     save(MODEL, fit(examples, penalty=PENALTY, fewest_uses=4), [GUM_CREDIT, LITBANK_CREDIT])

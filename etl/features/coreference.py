@@ -107,6 +107,6 @@ FAMILY = Family(
     description="Coreference chains: how many, how long and how close-knit.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
     resources=lambda: weights_version(MODEL),
 )

@@ -74,5 +74,5 @@ FAMILY = Family(
     description="Names and nouns, for each word and each sentence.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
 )

@@ -113,5 +113,5 @@ FAMILY = Family(
     description="How nouns and pronouns change grammatical role between adjacent sentences.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
 )

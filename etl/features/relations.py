@@ -103,6 +103,6 @@ FAMILY = Family(
     description="Explicit discourse relations by class and type, alone and in adjacent pairs.",
     features=tuple(_features()),
     compute=compute,
-    version=1,
+    version=2,
     resources=lambda: weights_version(MODEL),
 )

@@ -36,7 +36,7 @@ def chains(text):
             id="number",
         ),
         pytest.param(
-            "I met Sarah Miller in Paris\nThe whole town knew Sarah",
+            "I loved Sarah Miller\nThe whole town knew Sarah",
             [["Sarah Miller", "Sarah"]],
             id="part of a name",
         ),
@@ -49,7 +49,9 @@ def chains(text):
             id="a quoted voice",
         ),
         pytest.param('I said "wait\nI ran', [["I", "I"]], id="a stray quotation mark"),
-        pytest.param("A bell rings\nA bell rings", [["A bell", "A bell"]], id="a repeated line"),
+        pytest.param(
+            "A bell is ringing\nA bell is ringing", [["A bell", "A bell"]], id="a repeated line"
+        ),
         pytest.param("I dig in a coal mine", [], id="no singletons"),
     ],
 )

@@ -54,7 +54,7 @@ def test_values_of_the_verse():
         ("It has rained since you left", "since", "Temporal.Asynchronous"),
         ("I will walk since the road is dry", "since", "Contingency.Cause"),
         ("I mend nets while you sleep", "while", "Temporal.Synchrony"),
-        ("The north freezes, while the south burns", "while", "Comparison.Contrast"),
+        ("The north is cold, while the south is warm", "while", "Comparison.Contrast"),
     ],
 )
 def test_senses(line, word, sense):

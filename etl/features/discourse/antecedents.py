@@ -162,7 +162,8 @@ def _noun_cues(
     if this.text == that.text:
         match = "same"
     elif this.word != that.word:
-        match = "part"
+        is_given_name = that.kind == "named" and that.text.startswith(f"{this.text} ")
+        match = "given name" if is_given_name else "part"
     elif this.modifiers == that.modifiers:
         match = "tails differ" if this.has_tail and that.has_tail else f"tail {this.has_tail}"
     elif this.modifiers < that.modifiers:

@@ -39,9 +39,6 @@ class _Use:
         self.below = {line.deps[child]: child for child in syntax.children[self.verb][:_FAR]}
         self.is_set_off = self.before[-1:] in ([","], ["("])
 
-    def has_helper(self, tag: str) -> bool:
-        return "aux" in self.below and self.line.tags[self.below["aux"]] == tag
-
 
 def _and(use: _Use) -> str | None:
     following = " ".join(use.after)
@@ -51,9 +48,10 @@ def _and(use: _Use) -> str | None:
 
 
 def _but(use: _Use) -> str | None:
-    """ "Not only this but that" adds."""
+    """After "not only" it adds."""
     before = " ".join(use.before)
-    return "Conjunction" if "not only" in before or use.after[:1] == ["also"] else None
+    is_paired = "not only" in before or ("not just" in before and "also" in use.after)
+    return "Conjunction" if is_paired else None
 
 
 def _as(use: _Use) -> str | None:
@@ -68,20 +66,18 @@ def _as(use: _Use) -> str | None:
 
 
 def _while(use: _Use) -> str | None:
-    """Put first or after a comma, a clause about something else is a contrast."""
+    """Put first or after a comma, a denial or a clause about something else is a contrast."""
     line = use.line
-    if use.after[:1] == ["also"]:
-        return "Conjunction"
     subject = use.below.get("nsubj", use.below.get("nsubjpass"))
-    if subject is None or line.tags[use.verb] == "VBG":
-        return None
-    if line.heads[use.verb] > use.verb or use.is_set_off:
-        return None if line.tags[subject] == "PRP" and not use.has_helper("MD") else "Contrast"
-    return None
+    if line.tags[use.verb] == "VBG":
+        return "Conjunction" if use.is_set_off and subject is None else None
+    is_detached = line.heads[use.verb] > use.verb or use.is_set_off
+    is_about_another = subject is not None and line.tags[subject] != "PRP"
+    return "Contrast" if is_detached and (is_about_another or "neg" in use.below) else None
 
 
 def _since(use: _Use) -> str | None:
-    """ "Since you left" dates a state by a past event."""
+    """With a past event it gives a date, as in "since you left"."""
     line = use.line
     is_past = line.tags[use.verb] == "VBD" and line.lemmas[use.verb] not in _STATES
     is_dated = is_past or "been" in use.after or use.before[-1:] == ["ever"]
