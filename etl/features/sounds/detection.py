@@ -84,7 +84,9 @@ def _search(
                 last_end = last_start + found[2, last]
                 if second + length <= last_end:
                     continue
-                same_lines = line[last_start] == line[second] and line[found[0, last]] == line[first]
+                same_lines = (
+                    line[last_start] == line[second] and line[found[0, last]] == line[first]
+                )
                 joined = second + length - last_start
                 if same_lines and second <= last_end and joined <= distance:
                     found[2, last] = joined

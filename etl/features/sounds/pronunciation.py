@@ -2,13 +2,12 @@
 
 import functools
 import re
-import zlib
 from collections.abc import Iterator
 
 from anyascii import anyascii
 
 from etl.annotate.spelling import standard_word
-from etl.features.sounds.dictionary import Phones, dictionary_file, entries, is_vowel, look_up
+from etl.features.sounds.dictionary import Phones, dictionary_version, entries, is_vowel, look_up
 from etl.features.sounds.numerals import numeral_words
 
 # Raise it when these rules or the letter-to-sound model change.
@@ -78,10 +77,9 @@ _DOUBLE = re.compile(r"(.)\1+")
 _PIECE = re.compile(r"[0-9]+|[a-z']+")
 
 
-@functools.cache
 def sounds_version() -> str:
     """For the `resources` of a family that pronounces words."""
-    return f"{_VERSION}/{zlib.crc32(dictionary_file().read_bytes()):08x}"
+    return f"{_VERSION}/{dictionary_version()}"
 
 
 def pronounce(word: str) -> Phones:
