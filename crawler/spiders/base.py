@@ -9,6 +9,7 @@ from typing import Any, ClassVar
 from urllib.parse import quote, urlencode, urlsplit
 
 import scrapy
+from scrapy.exceptions import CloseSpider
 
 from crawler.answer import Answer, Disallowed, LookupFailed, Outcome, Page, Song, SourceStopped
 from crawler.client import Client
@@ -151,6 +152,8 @@ class SourceSpider(scrapy.Spider):
         if self.tally.stopped:
             self.logger.error("Stopped: %s.", self.tally.stopped)
         yield vars(self.tally)
+        # Otherwise the engine can take five seconds to notice that it is idle.
+        raise CloseSpider("stopped" if self.tally.stopped else "finished")
 
     async def _crawl(self) -> None:
         async with Store(self.name) as store:
