@@ -1,0 +1,42 @@
+"""Running the default experiment: for one task, or for each kind of label that a database has."""
+
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.executor import Workers
+from lyricsdb.terminal import note
+from ml.errors import TooLittleData
+from ml.experiments.draws import NoNegatives
+from ml.experiments.labelling import run_labelling
+from ml.experiments.matching import run_matching
+from ml.labels import VIEWS
+from ml.options import TASKS, Options
+from ml.profile import print_profiles
+from ml.summary import print_summary
+
+
+def run_experiment(connection: Connection, options: Options, workers: Workers | None = None) -> int:
+    """Returns the run's id. A finished run with the same data, options and code is not redone."""
+    run = run_matching if options.task == "playlist" else run_labelling
+    return run(connection, options, workers or Workers())
+
+
+def train_defaults(
+    connection: Connection, workers: Workers | None = None, *, background: str | None = None
+) -> dict[str, int]:
+    """Test, print and save a model for each kind of label. Returns each trained task's run id."""
+    runs, absent = {}, []
+    for task in TASKS:
+        if not scalar(connection, f"select exists (select from {VIEWS[task]})"):
+            absent.append(task)
+            continue
+        options = Options(task, background=background if task == "playlist" else None)
+        try:
+            runs[task] = run_experiment(connection, options, workers)
+        except TooLittleData as error:
+            note(f"Skipped {task}. {error}")
+            if isinstance(error, NoNegatives):
+                print_profiles(connection)
+        else:
+            print_summary(connection, runs[task], brief=True)
+    if absent:
+        note(f"Skipped {', '.join(absent)}: no usable song has such a label.")
+    return runs

@@ -1,0 +1,1 @@
+"""Cross-validating the default models, and those that users pick, beside baselines."""

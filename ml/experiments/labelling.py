@@ -1,0 +1,206 @@
+"""The experiment for one label a song: genre, year, popularity, or the user's own."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lyricsdb.connection import Connection
+from lyricsdb.executor import Workers
+from lyricsdb.terminal import note
+from ml import metrics
+from ml.arrays import Array
+from ml.experiments import plain, running
+from ml.experiments.importance import importances
+from ml.experiments.plain import Contender
+from ml.experiments.songs import Labelled, load_labelled
+from ml.folds import assign_folds, protocol_groups, seed_for
+from ml.labels import ALL
+from ml.model import storage
+from ml.model.blend import views
+from ml.model.blocks import optional_blocks
+from ml.model.inputs import Inputs
+from ml.model.labeller import Labeller, fit_labeller
+from ml.options import Options
+from ml.runlog import DEFAULT, Cell, Importance, Run, Score, Split
+
+_QUANTITY_STRATA = 5
+
+
+@dataclass(frozen=True)
+class Problem:
+    inputs: Inputs
+    artefacts: Array
+    labels: Array
+    classes: list[str]
+    contenders: list[Contender]
+    # The default model's optional blocks; None if it is not to be fitted.
+    optional: list[str] | None
+
+
+class Job(NamedTuple):
+    """One fold, or with no song tested, the model to save."""
+
+    problem: Problem
+    protocol: str
+    groups: Array
+    repeat: int
+    fold: int
+    tested: Array
+    seed: int
+
+
+class Tested(NamedTuple):
+    protocol: str
+    # A row for each contender and song.
+    predictions: pd.DataFrame
+
+
+class Trained(NamedTuple):
+    model: Labeller
+    importances: list[Importance]
+
+
+def _work(job: Job) -> Tested | Trained:
+    problem, quantity = job.problem, not job.problem.classes
+    trained, tested = np.flatnonzero(~job.tested), np.flatnonzero(job.tested)
+    labels = problem.labels[trained]
+    guesses: dict[Contender, tuple[Array, Array | None]] = {}
+    if problem.optional is not None:
+        inputs, groups = problem.inputs.take(trained), job.groups[trained]
+        model = fit_labeller(inputs, labels, groups, problem.classes, problem.optional)
+        if not len(tested):
+            return Trained(model, importances(model, inputs, labels, groups))
+        del inputs
+        evidence = model.evidence(problem.inputs.take(tested))
+        for view in views(problem.optional):
+            guesses[Contender(view, DEFAULT)] = model.predict(evidence, view)
+    for contender in problem.contenders:
+        feature_set, name = contender
+        columns = plain.encode(
+            feature_set, problem.inputs, problem.artefacts, trained, quantity=quantity
+        )
+        predicted = plain.fit_and_predict(
+            name, columns[trained], labels, columns[tested], job.seed, quantity=quantity
+        )
+        guesses[contender] = (predicted, None)
+    where = {"repeat": job.repeat, "fold": job.fold, "row": tested}
+    frames = [
+        pd.DataFrame({**contender._asdict(), **where, "predicted": predicted}).assign(
+            probability=np.nan if chances is None else chances.max(axis=1)
+        )
+        for contender, (predicted, chances) in guesses.items()
+    ]
+    return Tested(job.protocol, pd.concat(frames))
+
+
+def _scores(
+    data: Labelled, options: Options, protocol: str, predictions: pd.DataFrame
+) -> Iterator[tuple[Cell, Score]]:
+    groups = protocol_groups(
+        data.corpus.songs, "strict"
+    )  # artists are not independent under either
+    overall: dict[Contender, metrics.Estimates] = {}
+    variant = running.variant_of(options)
+    for key, frame in predictions.groupby(list(Contender._fields)):
+        contender = Contender(*map(str, key))
+        rows, predicted = frame["row"].to_numpy(), frame["predicted"].to_numpy()
+        folds = frame.groupby(["repeat", "fold"]).ngroup().to_numpy()
+        units = groups if len(set(groups)) >= running.DEFAULT_FOLDS else np.arange(len(groups))
+        resampling = metrics.Resampling(units[rows], folds, options.seed)
+        if not data.classes:
+            overall[contender] = metrics.error_estimates(data.labels[rows], predicted, resampling)
+            continue
+        overall[contender], by_class = metrics.class_estimates(
+            data.labels[rows], predicted, len(data.classes), resampling
+        )
+        for name, size, found in zip(data.classes, np.bincount(data.labels), by_class, strict=True):
+            for metric, estimates in found.items():
+                cell = Cell(name, variant, protocol, *contender)
+                yield cell, metrics.to_score(metric, estimates, int(size))
+    baseline = overall[plain.tfidf_baseline(quantity=not data.classes)]
+    main, sign = ("macro_f1", 1) if data.classes else ("mae", -1)
+    for contender, found in overall.items():
+        gain = {} if found is baseline else {f"{main}_gain": sign * (found[main] - baseline[main])}
+        for metric, estimates in {**found, **gain}.items():
+            cell = Cell(ALL, variant, protocol, *contender)
+            yield cell, metrics.to_score(metric, estimates, len(data.labels))
+
+
+def _log(run: Run, data: Labelled, options: Options, protocol: str, frame: pd.DataFrame) -> None:
+    frame = frame.sort_values([*Contender._fields, "repeat", "row"])
+    scores = list(_scores(data, options, protocol, frame))
+    kept = frame[frame["classifier"] == DEFAULT]
+    rows = kept["row"].to_numpy()
+    outcomes = {"actual_value": data.labels[rows], "predicted_value": kept["predicted"]}
+    if data.classes:
+        names = np.array(data.classes, object)
+        outcomes = {
+            "actual": names[data.labels[rows]],
+            "predicted": names[kept["predicted"]],
+            "probability": kept["probability"],
+        }
+    song_ids = data.corpus.songs["song_id"].to_numpy()[rows]
+    columns = [*(kept[name] for name in (*Contender._fields, "repeat")), song_ids, kept["fold"]]
+    listed = (column.tolist() for column in (*columns, *outcomes.values()))
+    split = (ALL, running.variant_of(options), protocol)
+    with run.connection.transaction():
+        run.log_scores(scores)
+        run.log_predictions(list(outcomes), ((*split, *row) for row in zip(*listed, strict=True)))
+
+
+def _fold_jobs(
+    run: Run, data: Labelled, problem: Problem, options: Options, protocol: str
+) -> Iterator[Job]:
+    count = options.folds or running.DEFAULT_FOLDS
+    groups = protocol_groups(data.corpus.songs, protocol)
+    strata = data.labels
+    if not data.classes:
+        stratum_count = min(_QUANTITY_STRATA, len(strata) // count)
+        strata = strata.argsort(kind="stable").argsort() * stratum_count // len(strata)
+    song_ids = data.corpus.songs["song_id"].tolist()
+    for repeat in range(options.repeats or 1):
+        folds = assign_folds(strata, groups, count, seed_for(options.seed, "folds", repeat))
+        variant = running.variant_of(options)
+        run.log_folds([Split(ALL, variant, protocol, repeat, song_ids, folds.tolist())])
+        for fold in np.unique(folds).tolist():
+            seed = seed_for(options.seed, repeat, fold)
+            yield Job(problem, protocol, groups, repeat, fold, folds == fold, seed)
+
+
+def run_labelling(connection: Connection, options: Options, workers: Workers) -> int:
+    """Cross-validate, log and save whatever is not there yet. Returns the run's id."""
+    data = load_labelled(connection, options, options.folds or running.DEFAULT_FOLDS)
+    corpus = data.corpus
+    contenders = plain.plain_contenders(options, corpus.catalog, quantity=not data.classes)
+    with_default = not plain.picks_own_models(options)
+    with running.experiment_run(connection, options, corpus, data.digest, data.skips) as run:
+        protocols = running.protocols_left(run, options.protocols, options.task)
+        to_save = with_default and not options.shuffle_labels and not storage.is_saved(run)
+        if not protocols and not to_save:
+            return run.run_id
+        inputs = Inputs.of(corpus)
+        optional = optional_blocks(inputs) if with_default else None
+        problem = Problem(
+            inputs, plain.artefacts(corpus), data.labels, data.classes, contenders, optional
+        )
+        jobs = [job for p in protocols for job in _fold_jobs(run, data, problem, options, p)]
+        expected = {protocol: sum(j.protocol == protocol for j in jobs) for protocol in protocols}
+        fits = len(jobs) * (len(contenders) + with_default) + to_save
+        note(f"Training {options.task} on {len(corpus):,} songs: {fits:,} fits.")
+        if to_save:
+            groups = protocol_groups(corpus.songs, options.protocols[0])
+            jobs.append(Job(problem, "", groups, 0, 0, np.zeros(len(corpus), bool), options.seed))
+        finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
+        for result in running.run_jobs(_work, jobs, workers, len(corpus), options.task):
+            if isinstance(result, Trained):
+                run.log_importances(result.importances)
+                storage.save_model(run, options.task, data.digest, corpus.versions, result.model)
+                continue
+            frames = finished[result.protocol]
+            frames.append(result.predictions)
+            if len(frames) == expected[result.protocol]:
+                _log(run, data, options, result.protocol, pd.concat(frames))
+    return run.run_id

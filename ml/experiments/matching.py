@@ -1,0 +1,254 @@
+"""The experiment for playlists: telling each one's songs from as many random others."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from lyricsdb.connection import Connection
+from lyricsdb.executor import Workers
+from lyricsdb.terminal import note
+from ml import metrics
+from ml.arrays import Array, Matrix
+from ml.classifiers import CHANCE
+from ml.errors import TooLittleData
+from ml.experiments import plain, running
+from ml.experiments.draws import Draws, draw_cases, shuffled, testable
+from ml.experiments.memberships import Memberships, load_memberships
+from ml.experiments.plain import Contender
+from ml.experiments.traits import Traits
+from ml.folds import seed_for
+from ml.labels import ALL
+from ml.model import storage
+from ml.model.blend import views
+from ml.model.blocks import AUDIO, optional_blocks
+from ml.model.inputs import Inputs
+from ml.model.playlists import Matcher, Pairs, fit_matcher
+from ml.options import Options
+from ml.runlog import DEFAULT, Cell, Run, Score, Split
+
+_DRAWS = 5
+_ACOUSTIC_BASELINE = Contender("AU", "linear_svm")
+
+
+@dataclass(frozen=True)
+class Problem:
+    inputs: Inputs
+    artefacts: Array
+    members: Matrix
+    contenders: list[Contender]
+    # The default model's optional blocks; None if it is not to be fitted.
+    optional: list[str] | None
+
+
+class Job(NamedTuple):
+    problem: Problem
+    protocol: str
+    draws: Draws
+    fold: int
+    seed: int
+
+
+class Tested(NamedTuple):
+    protocol: str
+    # For each contender, the chance that each of the fold's cases belongs; a plain model's is 0 or 1.
+    chances: pd.DataFrame
+
+
+def _default_chances(job: Job, optional: list[str], cases: pd.DataFrame) -> dict[Contender, Array]:
+    """The default model learns from all training songs, not only from the drawn negatives."""
+    inputs, in_fold = job.problem.inputs, job.draws.folds == job.fold
+    trained, tested = np.flatnonzero(~in_fold), np.flatnonzero(in_fold)
+    known, members = inputs.take(trained), job.problem.members[:, trained]
+    matcher = fit_matcher(known, members, job.draws.groups[trained], optional)
+    pairs = Pairs(tested.searchsorted(cases["song"]), cases["playlist"].to_numpy())
+    evidence = matcher.evidence(known, members, inputs.take(tested), pairs)
+    return {Contender(view, DEFAULT): matcher.fit_of(evidence, view) for view in views(optional)}
+
+
+def _plain_chances(job: Job, contender: Contender) -> Array:
+    cases, problem = job.draws.cases, job.problem
+    tested = cases["fold"].to_numpy() == job.fold
+    if contender.classifier == CHANCE:
+        return np.random.default_rng(job.seed).integers(2, size=tested.sum())
+    trained = np.flatnonzero(job.draws.folds != job.fold)
+    columns = plain.encode(
+        contender.feature_set, problem.inputs, problem.artefacts, trained, quantity=False
+    )
+    songs, belongs = cases["song"].to_numpy(), cases["belongs"].to_numpy()
+    chances = np.zeros(len(cases))
+    for rows in cases.groupby(["playlist", "repeat"]).indices.values():
+        asked, known = np.asarray(rows)[tested[rows]], np.asarray(rows)[~tested[rows]]
+        if len(asked):
+            chances[asked] = plain.fit_and_predict(
+                contender.classifier,
+                *(columns[songs[known]], belongs[known], columns[songs[asked]], job.seed),
+                quantity=False,
+            )
+    return chances[tested]
+
+
+def _work(job: Job) -> Tested:
+    cases = job.draws.cases[job.draws.cases["fold"] == job.fold]
+    chances = {contender: _plain_chances(job, contender) for contender in job.problem.contenders}
+    if job.problem.optional is not None:
+        chances |= _default_chances(job, job.problem.optional, cases)
+    return Tested(job.protocol, pd.DataFrame(chances, index=cases.index))
+
+
+def _tables(cases: pd.DataFrame, chances: Array) -> dict[str, Array]:
+    """Each metric, with a row for each playlist and a column for each draw."""
+    chosen = chances > 0.5
+    counts = cases.assign(chosen=chosen, hit=chosen * cases["belongs"])
+    sums = counts.groupby(["playlist", "repeat"])[["belongs", "chosen", "hit"]].sum()
+    size, picked, hits = (sums[name].unstack().to_numpy() for name in sums)
+    return {
+        "accuracy": (size + 2 * hits - picked) / (2 * size),
+        "f1": 2 * hits / (size + picked),
+        "recall": hits / size,
+    }
+
+
+def _scores(
+    data: Memberships, options: Options, protocol: str, cases: pd.DataFrame, chances: pd.DataFrame
+) -> Iterator[tuple[Cell, Score]]:
+    variant = running.variant_of(options)
+    first = cases[(cases["repeat"] == 0) & (cases["belongs"] == 1)]
+    playlists, sizes = np.unique(first["playlist"], return_counts=True)
+    tables = {Contender(*key): _tables(cases, chances[key].to_numpy()) for key in chances}
+    baseline = tables[plain.tfidf_baseline(quantity=False)]
+    for contender, by_metric in tables.items():
+        each = []
+        for playlist, size, draws in zip(
+            playlists, sizes.tolist(), by_metric["accuracy"], strict=True
+        ):
+            # Draws share their positives, so the interval is as wide as that of a single draw.
+            interval = metrics.wilson_interval(draws.mean(), 2 * size)
+            each.append(Score("accuracy", draws.mean(), *interval, size, draws.tolist()))
+            yield Cell(data.names[playlist], variant, protocol, *contender), each[-1]
+        gain = (
+            {}
+            if by_metric is baseline
+            else {"accuracy_gain": by_metric["accuracy"] - baseline["accuracy"]}
+        )
+        for metric, table in (by_metric | gain).items():
+            score = metrics.to_score(
+                metric, metrics.mean_estimates(table, options.seed), len(first)
+            )
+            if len(playlists) < running.DEFAULT_FOLDS:  # too few to resample
+                low, high = (
+                    metrics.wilson_interval(table.mean(), 2 * len(first))
+                    if metric == "accuracy"
+                    else (None, None)
+                )
+                score = score._replace(ci_low=low, ci_high=high)
+            yield Cell(ALL, variant, protocol, *contender), score
+
+
+def _log(
+    run: Run,
+    data: Memberships,
+    options: Options,
+    protocol: str,
+    draws: Draws,
+    chances: pd.DataFrame,
+) -> None:
+    variant = running.variant_of(options)
+    cases = draws.cases.assign(
+        name=np.array(data.names, object)[draws.cases["playlist"]],
+        song_id=data.corpus.songs["song_id"].to_numpy()[draws.cases["song"]],
+    )
+    scores = list(_scores(data, options, protocol, draws.cases, chances))
+    with run.connection.transaction():
+        run.log_scores(scores)
+        run.log_folds(
+            Split(
+                str(name),
+                variant,
+                protocol,
+                int(str(repeat)),
+                rows["song_id"].tolist(),
+                rows["fold"].tolist(),
+            )
+            for (name, repeat), rows in cases.groupby(["name", "repeat"])
+        )
+        # Only the richest view, and each member once: its answer is the same in every draw.
+        for key in [key for key in chances if key[1] == DEFAULT][-1:]:
+            kept = cases.assign(chance=chances[key]).drop_duplicates(["playlist", "song"])
+            fields = kept[["name", "repeat", "song_id", "fold", "belongs", "chance"]]
+            run.log_predictions(
+                ["actual", "predicted", "probability"],
+                (
+                    (
+                        *(name, variant, protocol, *key, repeat, song_id, fold),
+                        *("in" if answer else "out" for answer in (belongs, chance > 0.5)),
+                        max(chance, 1 - chance),
+                    )
+                    for name, repeat, song_id, fold, belongs, chance in fields.itertuples(False)
+                ),
+            )
+
+
+def fit_for_recommending(inputs: Inputs, members: Matrix) -> Matcher:
+    """Inner folds are random, because another song by the same artist is a fair recommendation."""
+    return fit_matcher(inputs, members, np.arange(len(inputs)), optional_blocks(inputs))
+
+
+def _save(run: Run, data: Memberships, inputs: Inputs) -> None:
+    traits = Traits(inputs, data.corpus.songs)
+    found = [traits.of(name, data.songs_of(place)) for place, name in enumerate(data.names)]
+    run.log_importances(trait for of_playlist in found for trait in of_playlist)
+    matcher = fit_for_recommending(inputs, data.members)
+    storage.save_model(run, "playlist", data.digest, data.corpus.versions, matcher)
+
+
+def run_matching(connection: Connection, options: Options, workers: Workers) -> int:
+    """Cross-validate, log and save whatever is not there yet. Returns the run's id."""
+    data = testable(load_memberships(connection, options), options)
+    if options.shuffle_labels:
+        data = shuffled(data, options.seed)
+    corpus = data.corpus
+    counts = (options.folds or running.DEFAULT_FOLDS, options.repeats or _DRAWS)
+    drawn = {p: draw_cases(data, options, p, *counts) for p in options.protocols}
+    drawn = {protocol: draws for protocol, draws in drawn.items() if len(draws.cases)}
+    if not drawn:
+        raise TooLittleData(f"No playlist can be tested: {data.skips[-1][1]}.\nImport more songs.")
+    contenders = plain.plain_contenders(options, corpus.catalog, quantity=False)
+    with_default = not plain.picks_own_models(options)
+    with running.experiment_run(connection, options, corpus, data.digest, data.skips) as run:
+        protocols = running.protocols_left(run, list(drawn), options.task)
+        to_save = with_default and not options.shuffle_labels and not storage.is_saved(run)
+        if not protocols and not to_save:
+            return run.run_id
+        inputs = Inputs.of(corpus)
+        optional = optional_blocks(inputs)
+        if AUDIO in optional and _ACOUSTIC_BASELINE not in contenders:
+            contenders.append(_ACOUSTIC_BASELINE)
+        problem = Problem(
+            inputs,
+            plain.artefacts(corpus),
+            data.members,
+            contenders,
+            optional if with_default else None,
+        )
+        jobs = [
+            Job(problem, protocol, drawn[protocol], fold, seed_for(options.seed, fold))
+            for protocol in protocols
+            for fold in np.unique(drawn[protocol].cases["fold"]).tolist()
+        ]
+        tasks = sum(
+            drawn[p].cases.groupby(["playlist", "repeat", "fold"]).ngroups for p in protocols
+        )
+        fits = tasks * (len(contenders) - 1) + with_default * len(jobs) + to_save
+        note(f"Training {len(data.names):,} playlists among {len(corpus):,} songs: {fits:,} fits.")
+        finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
+        for protocol, chances in running.run_jobs(_work, jobs, workers, len(corpus), options.task):
+            finished[protocol].append(chances)
+            if sum(map(len, finished[protocol])) == len(drawn[protocol].cases):
+                chances = pd.concat(finished.pop(protocol)).sort_index()
+                _log(run, data, options, protocol, drawn[protocol], chances)
+        if to_save:
+            _save(run, data, inputs)
+    return run.run_id

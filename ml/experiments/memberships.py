@@ -1,0 +1,97 @@
+"""Playlists and the songs that they are told apart from, here and in a background database."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from lyricsdb.connection import Connection, connect, database_name
+from lyricsdb.errors import UserError
+from lyricsdb.freshness import current_marts
+from ml.arrays import Array, Matrix
+from ml.corpus import EMBEDDING, Corpus, load_corpus, sample_songs
+from ml.experiments.songs import Skips, required_labels
+from ml.labels import chosen_songs
+from ml.options import Options
+
+SMALLEST_PLAYLIST = 8
+
+
+@dataclass(frozen=True)
+class Memberships:
+    corpus: Corpus
+    names: list[str]
+    # Playlists x songs.
+    members: Matrix
+    digest: str
+    skips: Skips
+
+    def songs_of(self, playlist: int) -> Array:
+        return np.sort(self.members[[playlist]].indices)
+
+    def keep(self, playlists: list[int]) -> "Memberships":
+        names = [self.names[playlist] for playlist in playlists]
+        return replace(self, names=names, members=self.members[playlists])
+
+
+def _load_background(name: str, options: Options, most: int) -> Corpus:
+    if name == database_name():
+        raise UserError("--background names the database in use.\nName another corpus's database.")
+    try:
+        with connect(name, create=False) as connection, current_marts(connection):
+            song_ids = sample_songs(chosen_songs(connection, None), most)
+            return load_corpus(connection, song_ids, embeddings=options.embeddings)
+    except UserError as error:
+        cause = str(error).partition("\n")[0]
+        raise UserError(
+            f"The background {name!r} cannot be used. {cause}\n"
+            f"Fill or update it with `versebase run --db {name} FILE`."
+        ) from error
+
+
+def _joined(own: Corpus, background: Corpus) -> Corpus:
+    """Keeps only what both have, lest a value's absence give a song's database away."""
+    repeats = np.zeros(len(background), bool)
+    for key in ("song_id", "text_id", "group_id"):
+        repeats |= background.songs[key].isin(own.songs[key]).to_numpy()
+    other = background.take(np.flatnonzero(~repeats))
+    versions = {name: v for name, v in own.versions.items() if other.versions.get(name) == v}
+    shared = own.catalog["family"].isin(versions).to_numpy()
+    theirs = pd.Index(other.catalog["name"]).get_indexer(pd.Index(own.catalog["name"][shared]))
+    values = np.vstack([own.values[:, shared], other.values[:, theirs]])
+    known = [np.isfinite(part).mean(axis=0) for part in np.split(values, [len(own)]) if len(part)]
+    values[:, np.min(known, axis=0) < np.max(known, axis=0) / 2] = np.nan
+    embeddings = None
+    if EMBEDDING in versions and own.embeddings is not None and other.embeddings is not None:
+        embeddings = np.vstack([own.embeddings, other.embeddings])
+    songs = pd.concat([own.songs, other.songs], ignore_index=True)
+    return Corpus(songs, own.catalog[shared].reset_index(drop=True), values, embeddings, versions)
+
+
+def load_memberships(connection: Connection, options: Options) -> Memberships:
+    """All playlists. Past `max_songs`, songs outside any playlist are the first to be left out."""
+    skips: Skips = []
+    with current_marts(connection):
+        tracks = required_labels(connection, options)
+        listed = sample_songs(tracks["song_id"], options.max_songs)
+        unlisted = set(chosen_songs(connection, options.where)).difference(tracks["song_id"])
+        song_ids = listed + sample_songs(unlisted, options.max_songs - len(listed))
+        corpus = load_corpus(connection, song_ids, embeddings=options.embeddings)
+        unusable = connection.execute(
+            "select distinct playlist from marts.playlist_tracks "
+            "except select label from marts.training_playlists order by 1"
+        ).fetchall()
+    skips += [(name, "no song of it has usable lyrics") for (name,) in unusable]
+    if beyond := tracks["song_id"].nunique() + len(unlisted) - len(song_ids):
+        skips.append((f"{beyond:,} songs", "beyond --max-songs"))
+    if options.background:
+        room = max(options.max_songs - len(corpus), 1)
+        corpus = _joined(corpus, _load_background(options.background, options, room))
+    tracks = tracks[tracks["song_id"].isin(listed)]
+    playlists, names = pd.factorize(tracks["label"], sort=True)
+    places = (playlists, corpus.rows_of(tracks["song_id"]))
+    members = sparse.csr_array(
+        (np.ones(len(tracks), np.float32), places), (len(names), len(corpus))
+    )
+    return Memberships(corpus, list(names), members, corpus.digest(tracks), skips)

@@ -1,0 +1,89 @@
+"""Turning features and embeddings into the columns of a linear model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import linalg
+from sklearn.metrics.pairwise import rbf_kernel
+
+from ml.arrays import Array
+
+_QUANTILES = (np.arange(64) + 0.5) / 64
+_LANDMARKS = 1_000
+_JITTER = 1e-3
+_SONGS_AT_ONCE = 5_000
+
+
+@dataclass(frozen=True)
+class Ranks:
+    """Each value's place among the training songs, from -0.5 to 0.5. A missing one is average.
+
+    Counts have long tails, which ranks tame, and a count that is nearly always 0 barely varies,
+    as befits the little that it tells.
+    """
+
+    quantiles: Array
+
+    @classmethod
+    def fit(cls, values: Array) -> "Ranks":
+        ordered = np.sort(values, axis=0)  # NaN sorts last
+        places = (_QUANTILES[:, None] * np.isfinite(values).sum(axis=0)).astype(int)
+        return cls(np.take_along_axis(ordered, places, axis=0).T.copy())
+
+    def encode(self, values: Array) -> Array:
+        ranks = np.zeros(values.shape, np.float32)
+        for place, (column, quantiles) in enumerate(zip(values.T, self.quantiles, strict=True)):
+            if np.isfinite(quantiles[0]):
+                twice = quantiles.searchsorted(column) + quantiles.searchsorted(column, "right")
+                ranks[:, place] = np.where(np.isnan(column), 0, twice / (2 * len(quantiles)) - 0.5)
+        return ranks
+
+
+@dataclass(frozen=True)
+class Kernel:
+    """Columns whose inner products are a linear kernel plus a Gaussian one.
+
+    The Gaussian part is Nyström's approximation, so its cost is linear in the number of songs.
+    """
+
+    centre: Array
+    scale: Array
+    landmarks: Array
+    whitening: Array
+    gamma: float
+    linear_weight: float
+
+    @classmethod
+    def fit(
+        cls, points: Array, relevance: Array | float, *, gamma: float, linear_weight: float
+    ) -> "Kernel":
+        centre = points.mean(axis=0)
+        spread = np.sqrt((points.var(axis=0) * relevance**2).sum())
+        scale = (np.ones_like(centre) * relevance / (spread or 1)).astype(np.float32)
+        chosen = np.random.default_rng(0).permutation(len(points))[:_LANDMARKS]
+        landmarks = (points[chosen] - centre) * scale
+        gram = rbf_kernel(landmarks.astype(float), gamma=gamma) + _JITTER * np.eye(len(landmarks))
+        whitening = linalg.lapack.dtrtri(linalg.cholesky(gram))[0].astype(np.float32)
+        return cls(centre, scale, landmarks, whitening, gamma, linear_weight)
+
+    def encode(self, points: Array) -> Array:
+        width = points.shape[1]
+        columns = np.empty((len(points), width + len(self.landmarks)), np.float32)
+        for start in range(0, len(points), _SONGS_AT_ONCE):
+            part = slice(start, start + _SONGS_AT_ONCE)
+            scaled = (points[part] - self.centre) * self.scale
+            columns[part, :width] = self.linear_weight * scaled
+            nearness = rbf_kernel(scaled, self.landmarks, gamma=self.gamma)
+            columns[part, width:] = nearness @ self.whitening
+        return columns
+
+    def mean_slopes(self, points: Array, coefficients: Array) -> Array:
+        """How a linear model over these columns moves with each input, averaged over `points`."""
+        width = points.shape[1]
+        scaled = (points[:_SONGS_AT_ONCE] - self.centre) * self.scale
+        nearness = rbf_kernel(scaled, self.landmarks, gamma=self.gamma) / len(scaled)
+        pulls = self.landmarks.T * nearness.sum(axis=0) - scaled.T @ nearness
+        gaussian = 2 * self.gamma * pulls @ (self.whitening @ coefficients[width:])
+        return np.asarray(
+            self.scale[:, None] * (self.linear_weight * coefficients[:width] + gaussian)
+        )

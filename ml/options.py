@@ -1,0 +1,33 @@
+"""What a user chooses about an experiment. Cheap to import, so that help is instant."""
+
+from dataclasses import asdict, dataclass
+from typing import Any
+
+PROTOCOLS = ("strict", "thesis")
+TASKS = ("genre", "year", "popularity", "playlist")
+# Bounds the memory of a run. A larger corpus is sampled.
+MOST_SONGS = 100_000
+
+
+@dataclass(frozen=True)
+class Options:
+    """Where an option is None or empty, the default experiment or the preset decides."""
+
+    task: str
+    protocols: tuple[str, ...] = PROTOCOLS
+    sets: tuple[str, ...] = ()
+    classifiers: tuple[str, ...] = ()
+    where: str | None = None
+    labels: str | None = None
+    folds: int | None = None
+    repeats: int | None = None
+    seed: int = 0
+    min_size: int | None = None
+    max_size: int | None = None
+    max_songs: int = MOST_SONGS
+    background: str | None = None
+    embeddings: bool = True
+    shuffle_labels: bool = False
+
+    def settings(self) -> dict[str, Any]:
+        return asdict(self)

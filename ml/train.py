@@ -1,0 +1,95 @@
+"""`python -m ml.train`, which is also `versebase train`."""
+
+from typing import Any
+
+import click
+
+from lyricsdb.command import run_command
+from lyricsdb.executor import Workers, worker_options
+from ml.options import MOST_SONGS, PROTOCOLS, TASKS, Options
+
+
+def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
+    """`--set A,B` is `--set A --set B`."""
+    parts = (part.strip() for value in given for part in value.split(","))
+    return tuple(dict.fromkeys(part for part in parts if part))
+
+
+@click.command()
+@click.argument("task")
+@click.option(
+    "--protocol",
+    type=click.Choice([*PROTOCOLS, "both"]),
+    default="both",
+    help="strict keeps an artist in one fold; thesis has random folds. Default: strict, then thesis.",
+)
+@click.option(
+    "--set",
+    "--sets",
+    "sets",
+    metavar="SET",
+    multiple=True,
+    callback=_listed,
+    help="Test these features in place of the default model: LX, DR+TT, a family, ALL or tfidf.",
+)
+@click.option(
+    "--classifier",
+    "--classifiers",
+    "classifiers",
+    metavar="NAME",
+    multiple=True,
+    callback=_listed,
+    help="Test this in place of the default model: linear_svm, rbf_svm, logistic, naive_bayes, "
+    "knn, tree, forest, mlp, or ridge for a quantity.",
+)
+@click.option(
+    "--where",
+    metavar="SQL",
+    help='A condition on marts.songs and marts.song_features, such as "year >= 1990".',
+)
+@click.option("--labels", metavar="SQL", help="A query of two columns: song_id and TASK's label.")
+@click.option("--folds", type=click.IntRange(2, 100), help="Folds of cross-validation. Default: 5.")
+@click.option(
+    "--repeats",
+    type=click.IntRange(1, 100),
+    help="Repeats with new folds (default 1), or a playlist's draws of negatives (default 5).",
+)
+@click.option(
+    "--seed", type=click.IntRange(0, 2**32 - 1), default=0, help="Seed of folds and draws."
+)
+@click.option("--min-size", type=click.IntRange(1), help="Smallest playlist. Default: 8 songs.")
+@click.option("--max-size", type=click.IntRange(1), help="Largest playlist.")
+@click.option(
+    "--max-songs",
+    type=click.IntRange(1),
+    default=MOST_SONGS,
+    help=f"Sample a larger corpus down to this. Default: {MOST_SONGS:,}.",
+)
+@click.option("--background", metavar="DB", help="Draw playlists' negatives from this corpus too.")
+@click.option("--no-embeddings", is_flag=True, help="Leave embeddings out, though they are stored.")
+@click.option(
+    "--shuffle-labels", is_flag=True, help="A control: every score should fall to chance."
+)
+@worker_options
+def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **given: Any) -> None:
+    """Cross-validate a model beside baselines, log the scores and save the model.
+
+    TASK is genre, year, popularity, playlist, or any other column that you imported, such as mood.
+    A stopped run resumes, and a finished one is not redone.
+    """
+    task = task.lower() if task.lower() in TASKS else task
+    protocols = PROTOCOLS if protocol == "both" else (protocol,)
+    options = Options(task, protocols, embeddings=not no_embeddings, **given)
+    if task != "playlist" and (options.background or options.min_size or options.max_size):
+        raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
+
+    from lyricsdb.connection import connect
+    from ml.defaults import run_experiment
+    from ml.summary import print_summary
+
+    with connect() as connection:
+        print_summary(connection, run_experiment(connection, options, workers))
+
+
+if __name__ == "__main__":
+    run_command(command, "python -m ml.train")
