@@ -11,7 +11,9 @@ from lyricsdb.frames import read_frame
 from lyricsdb.terminal import note
 from ml.options import TASKS, Options
 
+# The target of a whole run. A class or playlist of that name goes by another.
 ALL = "all"
+RENAMED_ALL = "all (label)"
 VIEWS = {
     "genre": "marts.training_genres",
     "year": "marts.training_years",
@@ -104,7 +106,7 @@ def load_labels(connection: Connection, options: Options, view: str | None = Non
         labels = _users_labels(connection, options)
     labels = labels[labels["song_id"].isin(chosen_songs(connection, options.where))]
     if not is_quantity(labels):
-        labels = labels.replace({"label": {ALL: f"{ALL} (label)"}})  # `all` names a whole run
+        labels = labels.replace({"label": {ALL: RENAMED_ALL}})
     return labels.drop_duplicates().sort_values(["song_id", "label"], ignore_index=True)
 
 

@@ -1,5 +1,6 @@
 """A playlist described by itself, for when there are no other songs to compare it with."""
 
+import sys
 from collections import Counter
 
 import numpy as np
@@ -7,14 +8,14 @@ import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from lyricsdb.connection import Connection
+from lyricsdb.spreadsheet import write_csv
 from lyricsdb.terminal import print_table
 from ml.corpus import Corpus
 from ml.experiments.memberships import load_memberships
 from ml.model.ngrams import count_terms
 from ml.options import Options
 
-HEADERS = ("aspect", "name", "value")
-
+_HEADERS = ("aspect", "name", "value")
 # Features that mean something without a corpus to compare them with.
 _READABLE = (
     *("token_count", "line_count", "tokens_per_line", "unique_token_ratio", "words_per_minute"),
@@ -55,8 +56,11 @@ def profile(playlist: Corpus) -> list[tuple[str, str, str]]:
     return rows + [("word", word, f"in {-n} of {size} songs") for n, word in common[:_MOST_WORDS]]
 
 
-def print_profile(name: str, playlist: Corpus) -> None:
-    print_table([h.title() for h in HEADERS], profile(playlist), title=f"Profile of {name}")
+def print_profile(name: str, playlist: Corpus, *, as_csv: bool = False) -> None:
+    if as_csv:
+        write_csv(sys.stdout, _HEADERS, profile(playlist))
+    else:
+        print_table([h.title() for h in _HEADERS], profile(playlist), title=f"Profile of {name}")
 
 
 def print_profiles(connection: Connection) -> None:

@@ -21,7 +21,7 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
     "--protocol",
     type=click.Choice([*PROTOCOLS, "both"]),
     default="both",
-    help="strict keeps an artist in one fold; thesis has random folds. Default: strict, then thesis.",
+    help="strict keeps an artist in one fold; thesis has random folds. Default: both.",
 )
 @click.option(
     "--set",

@@ -197,7 +197,7 @@ def run_labelling(connection: Connection, options: Options, workers: Workers) ->
         for result in running.run_jobs(_work, jobs, workers, len(corpus), options.task):
             if isinstance(result, Trained):
                 run.log_importances(result.importances)
-                storage.save_model(run, options.task, data.digest, corpus.versions, result.model)
+                storage.save_model(run, options.task, corpus, result.model)
                 continue
             frames = finished[result.protocol]
             frames.append(result.predictions)

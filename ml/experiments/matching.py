@@ -53,7 +53,7 @@ class Job(NamedTuple):
 
 class Tested(NamedTuple):
     protocol: str
-    # For each contender, the chance that each of the fold's cases belongs; a plain model's is 0 or 1.
+    # For each contender, the chance that each case belongs. A plain model's is 0 or 1.
     chances: pd.DataFrame
 
 
@@ -201,7 +201,7 @@ def _save(run: Run, data: Memberships, inputs: Inputs) -> None:
     found = [traits.of(name, data.songs_of(place)) for place, name in enumerate(data.names)]
     run.log_importances(trait for of_playlist in found for trait in of_playlist)
     matcher = fit_for_recommending(inputs, data.members)
-    storage.save_model(run, "playlist", data.digest, data.corpus.versions, matcher)
+    storage.save_model(run, "playlist", data.corpus, matcher)
 
 
 def run_matching(connection: Connection, options: Options, workers: Workers) -> int:

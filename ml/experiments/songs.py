@@ -113,7 +113,8 @@ def load_labelled(connection: Connection, options: Options, folds: int) -> Label
             raise TooLittleData(
                 f"Too few songs to learn {options.task}: it takes {fewest} songs{artists}, with 3 "
                 f"different values. There are {len(labels):,} songs by "
-                f"{corpus.songs['artist_id'].nunique():,} artists, with {len(set(labels))}.\n{advice}"
+                f"{corpus.songs['artist_id'].nunique():,} artists, with {len(set(labels))}.\n"
+                + advice
             )
         return Labelled(corpus, labels.astype(float), [], digest, skips)
     classes = _testable_classes(labels, groups, folds, skips)

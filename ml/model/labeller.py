@@ -71,6 +71,8 @@ class Labeller:
 
     classes: list[str]
     limits: list[float]
+    # For a quantity: 80% of held-out songs lay between these offsets from their estimates.
+    margins: list[float]
     blocks: dict[str, blocks.Block]
     ridges: dict[str, Linear]
     blend: Blend
@@ -124,4 +126,8 @@ def fit_labeller(
         del columns  # before the next block's are made
     weigh = _weigh_for_classes if classes else _weigh_for_quantity
     blend = Blend.fit(evidence, functools.partial(weigh, labels, weights))
-    return Labeller(classes, [float(labels.min()), float(labels.max())], fitted, ridges, blend)
+    limits, margins = [float(labels.min()), float(labels.max())], []
+    if not classes:
+        errors = labels - blend.apply(evidence, blocks.LYRICS)[:, 0]
+        margins = np.quantile(errors[np.any(held_out, axis=0)], [0.1, 0.9]).tolist()
+    return Labeller(classes, limits, margins, fitted, ridges, blend)

@@ -2,12 +2,15 @@
 
 import zipfile
 from dataclasses import dataclass
+from datetime import datetime
 from pathlib import Path
+from typing import NamedTuple
 
 import skops.io
 
-from lyricsdb.connection import Connection, database_folder, scalar
+from lyricsdb.connection import Connection, database_folder
 from lyricsdb.errors import UserError
+from ml.corpus import Corpus
 from ml.model import blend, blocks, dense, labeller, ngrams, playlists, ridge
 from ml.runlog import Run
 
@@ -21,9 +24,17 @@ Model = labeller.Labeller | playlists.Matcher
 class SavedModel:
     format: int
     task: str
-    data_digest: str
     feature_versions: dict[str, str]
+    # The name and family of each feature that it was trained with.
+    features: list[list[str]]
     model: Model
+
+
+class Listed(NamedTuple):
+    run_id: int
+    path: Path
+    data_digest: str
+    saved_at: datetime
 
 
 # Classes that only hold data. A file that names any other type is refused before it is built.
@@ -48,12 +59,11 @@ def is_saved(run: Run) -> bool:
     return bool(run.connection.execute(update, [run.run_id]).rowcount)
 
 
-def save_model(
-    run: Run, task: str, data_digest: str, feature_versions: dict[str, str], model: Model
-) -> None:
+def save_model(run: Run, task: str, corpus: Corpus, model: Model) -> None:
+    features = corpus.catalog[["name", "family"]].to_numpy().tolist()
     path = _file_of(run)
     unfinished = path.with_suffix(".part")
-    skops.io.dump(SavedModel(FORMAT, task, data_digest, feature_versions, model), unfinished)
+    skops.io.dump(SavedModel(FORMAT, task, corpus.versions, features, model), unfinished)
     unfinished.replace(path)
     run.connection.execute(
         "insert into ml.models (run_id, file) values (%s, %s) "
@@ -62,14 +72,13 @@ def save_model(
     )
 
 
-def latest_model_file(connection: Connection, task: str) -> Path | None:
-    name = scalar(
-        connection,
-        "select file from ml.models join ml.runs using (run_id) "
+def latest_model(connection: Connection, task: str) -> Listed | None:
+    row = connection.execute(
+        "select run_id, file, data_digest, saved_at from ml.models join ml.runs using (run_id) "
         "where lower(task) = lower(%s) order by saved_at desc limit 1",
         [task],
-    )
-    return database_folder("models") / name if name else None
+    ).fetchone()
+    return Listed(row[0], database_folder("models") / row[1], *row[2:]) if row else None
 
 
 def load_model(path: Path) -> SavedModel:

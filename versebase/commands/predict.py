@@ -1,0 +1,49 @@
+"""`versebase predict`."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from etl.ingest.options import ImportOptions, reading_options
+from lyricsdb.executor import Workers
+
+
+@click.command()
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--task", help="genre (the default), year, popularity, or a label of your own.")
+@click.option(
+    "--model",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="A saved .skops file, in place of the task's latest model. No database is needed.",
+)
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV, with every class's probability.")
+@click.option("--workers", type=click.IntRange(1), help="Processes to use. Default: one a core.")
+@reading_options
+def command(
+    file: Path,
+    task: str | None,
+    model: Path | None,
+    as_csv: bool,
+    workers: int | None,
+    options: ImportOptions,
+) -> None:
+    """Label the lyrics in FILE with a saved model. Nothing is stored.
+
+    FILE is anything that `versebase import` reads; a lyrics column is enough. Each row gets a row,
+    in order. One that cannot be used has no prediction, and its status says why.
+    """
+    if task and model:
+        raise click.UsageError("Give --task or --model, not both.")
+
+    from lyricsdb.spreadsheet import write_csv
+    from lyricsdb.terminal import print_table
+    from versebase.predicting import predict_file, saved_model_file
+
+    model = model or saved_model_file(task or "genre")
+    headers, rows = predict_file(file, model, options, Workers(workers))
+    if as_csv:
+        write_csv(sys.stdout, headers, rows)
+        return
+    shown = [place for place, header in enumerate(headers) if not header.startswith("p_")]
+    print_table([headers[p] for p in shown], ([row[p] for p in shown] for row in rows))

@@ -1,0 +1,42 @@
+"""`versebase recommend`."""
+
+import sys
+
+import click
+
+
+@click.command()
+@click.argument("playlist")
+@click.option("--background", metavar="DB", help="Take candidates from this corpus too.")
+@click.option("--top", type=click.IntRange(0), default=20, help="Songs to list: 20, or 0 for all.")
+@click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
+def command(playlist: str, background: str | None, top: int, as_csv: bool) -> None:
+    """Rank the songs that fit PLAYLIST, and say what holds it together.
+
+    With no other songs to compare it with, describe the playlist instead.
+    """
+    from lyricsdb.connection import connect
+    from lyricsdb.spreadsheet import write_csv
+    from lyricsdb.terminal import note, out, print_table, printable
+    from ml.profile import print_profile
+    from ml.recommending import describe_traits, recommend
+
+    with connect() as connection:
+        found = recommend(connection, playlist, background)
+        traits = describe_traits(connection, found.traits)
+    if found.ranked is None:
+        note("There are too few other songs to rank. Add --background DB, naming another corpus.")
+        print_profile(found.name, found.playlist, as_csv=as_csv)
+        return
+    best = found.ranked[: top or None].itertuples(index=False)
+    rows = [
+        (rank, artist, title, f"{score:.4f}", song_id)
+        for rank, (song_id, artist, title, score) in enumerate(best, 1)
+    ]
+    if as_csv:
+        write_csv(sys.stdout, ["rank", "artist", "title", "score", "song_id"], rows)
+        note(traits)
+        return
+    title = f"Songs that fit {found.name}"
+    print_table(["Rank", "Artist", "Title", "Score"], (row[:4] for row in rows), title=title)
+    out.print(printable(traits), soft_wrap=True)

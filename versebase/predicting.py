@@ -1,0 +1,105 @@
+"""Labelling a file's lyrics: `etl` computes their features in memory, and `ml` applies a model."""
+
+import functools
+import itertools
+from collections.abc import Iterator
+from pathlib import Path
+
+from etl.analysis import Analysis, Given, analyze_texts
+from etl.features import acoustic
+from etl.ingest.options import ImportOptions
+from etl.ingest.reading import read_records
+from etl.ingest.rows import Rejection
+from etl.versions import installed_versions
+from lyricsdb.connection import connect, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.executor import Workers, run_batches
+from lyricsdb.records import Record
+from lyricsdb.terminal import note, progress
+from ml.corpus import EMBEDDING
+from ml.model.storage import latest_model
+from ml.prediction import Predictor, Song
+
+Row = list[object]
+
+_ROWS_A_BATCH = 250
+
+
+def saved_model_file(task: str) -> Path:
+    with connect() as connection:
+        latest = latest_model(connection, task)
+        if latest is None or not latest.path.exists():
+            raise UserError(
+                f"This database has no saved {task} model.\n"
+                f"Run `versebase train {task}`, or choose another database with --db."
+            )
+        newer = "select exists (select from raw.records where added_at > %s)"
+        if scalar(connection, newer, [latest.saved_at]):
+            note(f"This model predates the last import. `versebase train {task}` renews it.")
+    note(f"Using the {task} model of run {latest.run_id}.")
+    return latest.path
+
+
+@functools.lru_cache(maxsize=1)
+def _predictor(path: Path, _modified: int) -> Predictor:
+    return Predictor(path, installed_versions())
+
+
+def _load(path: Path) -> Predictor:
+    return _predictor(path, path.stat().st_mtime_ns)
+
+
+def _given(record: Record) -> Given:
+    values = {feature.name: getattr(record, feature.name) for feature in acoustic.FEATURES}
+    known = {name: value for name, value in values.items() if value is not None}
+    return Given(record.lyrics or "", record.artist, record.title, known)
+
+
+def _label(batch: tuple[int, Path, list[Record | None]]) -> tuple[int, list[Row]]:
+    number, path, records = batch
+    predictor = _load(path)
+    readable = (_given(record) for record in records if record)
+    found = analyze_texts(readable, families=predictor.families)
+    analyses = [next(found) if record else Analysis("unreadable", None, "") for record in records]
+    usable = [analysis for analysis in analyses if analysis.status == "ok"]
+    songs = [Song(a.text, a.features, a.vectors.get(EMBEDDING)) for a in usable]
+    answers = iter(predictor.predict(songs))
+    blank: Row = [None] * len(predictor.headers)
+    return number, [
+        [
+            *((record.artist, record.title) if record else (None, None)),
+            *(next(answers) if analysis.status == "ok" else blank),
+            analysis.status,
+        ]
+        for record, analysis in zip(records, analyses, strict=True)
+    ]
+
+
+def _rows_of(file: Path, options: ImportOptions) -> Iterator[Record | None]:
+    for item in read_records(file, options, needs_names=False):
+        if not isinstance(item, Rejection):
+            yield item
+            continue
+        note(f"{item}.")
+        if item.line is not None:
+            yield None
+
+
+def predict_file(
+    file: Path, model: Path, options: ImportOptions, workers: Workers | None = None
+) -> tuple[list[str], list[Row]]:
+    """The headers, and a row for each of the file's rows, in order."""
+    predictor = _load(model)
+    if predictor.lacks_embeddings:
+        note("Embeddings are not installed here, so the model goes without them.")
+    waiting = _rows_of(file, options)
+    parts = iter(lambda: list(itertools.islice(waiting, _ROWS_A_BATCH)), [])
+    batches = ((number, model, records) for number, records in enumerate(parts))
+    labelled = {}
+    with progress() as bars:
+        bar = bars.add_task("Predicting", total=None)
+        for number, rows in run_batches(_label, batches, workers):
+            labelled[number] = rows
+            bars.advance(bar, len(rows))
+    headers = ["artist", "title", *predictor.headers, "status"]
+    return headers, [row for number in sorted(labelled) for row in labelled[number]]
