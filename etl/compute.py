@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from etl.annotate.annotator import annotate, load_annotator
 from etl.annotate.lyric import Lyric
-from etl.family import Family, Findings
+from etl.family import Family, Findings, Unavailable
 from lyricsdb.errors import UserError
 
 # These say something about the machine, so they must not be stored as a fault of the text.
@@ -28,6 +28,8 @@ class Computed:
 
 
 def _failure(error: Exception) -> Failure:
+    if isinstance(error, Unavailable):
+        raise UserError(f"A lexicon or model went missing: {error}") from error
     if isinstance(error, _NOT_THE_TEXTS_FAULT):
         raise error
     return Failure(repr(error)[:500])

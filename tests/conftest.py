@@ -62,6 +62,32 @@ def db(new_database):
 
 
 @pytest.fixture(scope="session")
+def built_template(home, tmp_path_factory):
+    """The name of a database with the demo's songs, features and marts, for `new_database`."""
+    from etl.ingest.importer import import_files
+    from etl.run import run_etl
+    from versebase.crawling import crawl
+    from versebase.dbt_runner import run_dbt
+    from versebase.demo import serve_lyrics, write_files
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("VERSEBASE_DB", "built")
+        with connect() as connection, serve_lyrics() as url:
+            import_files(connection, write_files(tmp_path_factory.mktemp("demo")))
+            crawl(base_urls={"lrclib": url})
+            run_etl(connection)
+            run_dbt("run", quiet=True)
+    return "built"
+
+
+@pytest.fixture
+def built_db(new_database, built_template):
+    """A connection to the test's own copy of the built demo corpus."""
+    with new_database(built_template) as connection:
+        yield connection
+
+
+@pytest.fixture(scope="session")
 def cli():
     """Runs `versebase` as a user does. It must succeed unless `check=False`."""
 
