@@ -10,8 +10,8 @@ import orjson
 from sklearn.linear_model import LogisticRegression
 
 from etl.annotate.lyric import Line, Lyric, distinct_lines
-from etl.features.sounds.endings import Cues, Ending, cues, ending_of
-from etl.features.sounds.scheme import FARTHEST, WEIGHTS_FILE, Model, Setting
+from etl.features.sounds.endings import Cues, Ending, cues, ending_of, near_pairs
+from etl.features.sounds.scheme import WEIGHTS_FILE, Model, Setting
 
 Example = tuple[tuple[float, ...], bool]
 
@@ -53,15 +53,12 @@ def training_data(data: Path) -> tuple[list[Verse], list[Verse]]:
 
 
 def _sound_examples(verses: Sequence[Verse]) -> list[Example]:
-    examples: list[Example] = []
-    for endings, scheme in verses:
-        for later, ending in enumerate(endings):
-            for earlier in range(max(later - FARTHEST, 0), later):
-                other = endings[earlier]
-                if ending and other and (found := cues(other, ending)):
-                    closest = max(found, key=_closeness)
-                    examples.append((closest, scheme[earlier] == scheme[later]))
-    return examples
+    return [
+        (max(found, key=_closeness), scheme[earlier] == scheme[later])
+        for endings, scheme in verses
+        for earlier, later, comparison in near_pairs(endings)
+        if (found := cues(*comparison))
+    ]
 
 
 def _closeness(found: Cues) -> tuple[float, ...]:

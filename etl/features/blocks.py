@@ -2,8 +2,7 @@
 
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, Span, ratio
-from etl.features.lexical.counts import is_word
-from etl.features.repeats.wording import Wording, line_wordings
+from etl.features.repeats.wording import Wording, line_wordings, word_tokens
 
 _ONE_STANZA = "NULL for a text of one stanza."
 _NO_BLOCK = "NULL without a block."
@@ -93,8 +92,9 @@ def compute(lyric: Lyric) -> Findings:
 
 def _inline_type_token_ratio(lyric: Lyric) -> float | None:
     total = line_count = 0.0
-    for line, times in lyric.line_counts.items():
-        if lemmas := list(filter(is_word, line.lemmas)):
+    for line, (lemmas, _) in lyric.shared(word_tokens).items():
+        if lemmas:
+            times = lyric.line_counts[line]
             total += times * len(set(lemmas)) / len(lemmas)
             line_count += times
     return ratio(total, line_count)

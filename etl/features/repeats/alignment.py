@@ -1,7 +1,7 @@
 """Fell's line similarity, and the blocks of aligned lines that it finds (Wurzinger 5.2.2)."""
 
 import heapq
-from itertools import count
+from itertools import count, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from etl.annotate.lyric import Lyric
-from etl.features.lexical.counts import is_word
+from etl.features.repeats.wording import word_tokens
 
 Integers = NDArray[np.int64]
 Scores = NDArray[np.float64]
@@ -59,16 +59,12 @@ def _bigrams(lyric: Lyric) -> tuple[Integers, Integers, Integers]:
     lemma_pairs: list[tuple[str, str]] = []
     tag_pairs: list[tuple[str, str]] = []
     bounds = [0]
-    for line in lyric.line_counts:
-        lemmas, tags = line.lemmas, line.tags
-        if not "".join(line.norms).isalnum():
-            kept = [place for place, token in enumerate(line.norms) if is_word(token)]
-            lemmas, tags = [lemmas[place] for place in kept], [tags[place] for place in kept]
+    for lemmas, tags in lyric.shared(word_tokens).values():
         if len(lemmas) == 1:
             # A lone word has no bigram. It aligns with the same word, and with no other.
             lemmas = tags = [lemmas[0], ""]
-        lemma_pairs += zip(lemmas, lemmas[1:], strict=False)  # noqa: RUF007
-        tag_pairs += zip(tags, tags[1:], strict=False)  # noqa: RUF007
+        lemma_pairs += pairwise(lemmas)
+        tag_pairs += pairwise(tags)
         bounds.append(len(lemma_pairs))
     return _numbered(lemma_pairs), _numbered(tag_pairs), np.array(bounds)
 

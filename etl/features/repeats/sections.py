@@ -12,7 +12,7 @@ CHORUS_KINDS = frozenset({"chorus", "hook", "refrain"})
 _LONGEST_STANZA = 24
 _SAME_PLACE = 4  # a line sung again within this many lines has not left and come back
 _LEAST_REPEATED = 0.5
-_NEAR_THE_TOP = 0.7
+_NEAR_THE_TOP = 0.6
 
 
 def sections_of(lyric: Lyric) -> list[Section]:

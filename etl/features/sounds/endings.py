@@ -2,6 +2,9 @@
 
 import functools
 import re
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
@@ -12,6 +15,7 @@ from etl.features.sounds.pronunciation import readings
 from etl.features.sounds.scores import CONSONANTS, VOWEL_SCORES, VOWELS
 from etl.features.sounds.syllables import LONGEST_CODA, coda_score, pack
 
+FARTHEST = 4  # in lines
 _MOST_READINGS = 3
 _MOST_SYLLABLES = 3
 # After another word these are sung as its tail: "want it" rhymes with "bonnet".
@@ -32,10 +36,20 @@ class Rime(NamedTuple):
 Tail = tuple[Rime, ...]  # from the last stressed syllable to the end
 
 
+@dataclass(frozen=True, eq=False)
+class Sound:
+    """Words that end alike share one of these, so that caches can key on its identity."""
+
+    tails: tuple[Tail, ...]  # one for each reading
+
+
 class Ending(NamedTuple):
     word: str
     spelling: str
-    tails: tuple[Tail, ...]  # one for each reading
+    sound: Sound
+
+
+Comparison = tuple[Sound, Sound, bool, bool]
 
 
 class Cues(NamedTuple):
@@ -82,7 +96,10 @@ def _ending(word: str, host: str) -> Ending | None:
         spoken = (*spoken, readings(host)[0] + weak)
     tails = tuple(dict.fromkeys(filter(None, map(_tail, spoken))))
     spelling = _SPELT_RIME.search(word[-10:].replace("'d", "ed"))
-    return Ending(word, spelling[0] if spelling else word, tails) if tails else None
+    return Ending(word, spelling[0] if spelling else word, _sound(tails)) if tails else None
+
+
+_sound = functools.lru_cache(maxsize=1 << 15)(Sound)
 
 
 def _tail(phones: Phones) -> Tail:
@@ -107,12 +124,27 @@ def _consonant_score(one: Phones, other: Phones) -> float:
 
 def is_perfect(one: Ending, other: Ending) -> bool:
     """Whether some reading of each sounds the same from its last stressed vowel on."""
-    return any(map(other.tails.__contains__, one.tails))
+    return any(map(other.sound.tails.__contains__, one.sound.tails))
 
 
-def cues(one: Ending, other: Ending) -> list[Cues]:
+def near_pairs(endings: Sequence[Ending | None]) -> Iterator[tuple[int, int, Comparison]]:
+    """Each two lines at most `FARTHEST` apart, with the arguments that `cues` takes for them."""
+    recent: deque[tuple[int, str, str, Sound]] = deque(maxlen=FARTHEST)
+    for later, ending in enumerate(endings):
+        if ending:
+            word, spelling, sound = ending
+            for earlier, their_word, their_spelling, theirs in recent:
+                if later - earlier <= FARTHEST:
+                    yield (
+                        earlier,
+                        later,
+                        (theirs, sound, word == their_word, spelling == their_spelling),
+                    )
+            recent.append((later, *ending))
+
+
+def cues(one: Sound, other: Sound, same_word: bool, same_spelling: bool) -> list[Cues]:
     """For each pairing of the two endings' readings that has any prospect of rhyming."""
-    same_word, same_spelling = one.word == other.word, one.spelling == other.spelling
     found = []
     for mine in one.tails:
         for theirs in other.tails:

@@ -43,7 +43,7 @@ def _novel_word_ratio(lyric: Lyric) -> float | None:
         before: set[str] = set()
         for line in lyric.lines[stanza.start : stanza.stop]:
             if words := line.words:
-                shares.append(1 - sum(map(before.__contains__, words)) / len(words))
+                shares.append(1 - len([word for word in words if word in before]) / len(words))
             before = set(words)
     return ratio(sum(shares), len(shares))
 

@@ -27,14 +27,19 @@ _SUNG = {
         "aight a'ight": "AY1 T",
         "ay ayy aye": "EY1",
         "ayo": "EY1 Y OW0",
+        "coulda": "K UH1 D AH0",
+        "shoulda": "SH UH1 D AH0",
+        "woulda": "W UH1 D AH0",
         "finna": "F IH1 N AH0",
         "gon gon'": "G AO1 N",
         "hm hmm": "HH AH1 M",
         "im": "AY1 M",
         "imma i'ma i'mma ima": "AY1 M AH0",
-        "mm mmm": "AH1 M",
+        "lil lil' li'l": "L IH1 L",
+        "mm mmm mmh mhm": "AH1 M",
         "ne'er": "N EH1 R",
         "e'er": "EH1 R",
+        "o'er": "AO1 R",
         "ok": "OW2 K EY1",
         "oo ooo ooh oooh": "UW1",
         "sh shh": "SH AH0",
@@ -52,6 +57,7 @@ _ENDINGS = {
         "'ve": "AH0 V",
         "'re": "ER0",
         "'st": "S T",
+        "e'er": "EH1 R",
         "ing": "IH0 NG",
         "ness": "N AH0 S",
         "less": "L AH0 S",
@@ -74,6 +80,7 @@ _HISSING = frozenset({"S", "Z", "SH", "ZH", "CH", "JH"})
 _VOICELESS = frozenset({"P", "T", "K", "F", "TH", "S", "SH", "CH"})
 _STRETCH = re.compile(r"(.)\1\1+")
 _DOUBLE = re.compile(r"(.)\1+")
+_VOWEL_LETTERS = re.compile("[aeiouy]+")
 _PIECE = re.compile(r"[0-9]+|[a-z']+")
 
 
@@ -102,7 +109,9 @@ def readings(word: str) -> tuple[Phones, ...]:
     pieces = _PIECE.findall(plain)
     if pieces != [word] or word.isdigit():
         return (_pronounce_pieces(pieces),)
-    if len(word) <= _LONGEST_WORD and (derived := _respelt(word) or _inflected(word)):
+    if len(word) <= _LONGEST_WORD and (
+        derived := _respelt(word) or _elided(word) or _inflected(word)
+    ):
         return tuple(derived)
     return (_guessed(word.replace("'", "")),)
 
@@ -141,7 +150,6 @@ def _spellings(word: str) -> Iterator[str]:
     if word.endswith("'d"):
         yield word[:-2] + "ed"
     yield word.replace("'", "")
-    yield word.replace("'", "e")
     if _STRETCH.search(word):
         # "nooo" is "no" and "goood" is "good": the shorter wins only at the end of a word.
         single, double = _STRETCH.sub(r"\1", word), _STRETCH.sub(r"\1\1", word)
@@ -151,6 +159,23 @@ def _spellings(word: str) -> Iterator[str]:
         yield word[:-1]
     for pattern, american in _BRITISH:
         yield pattern.sub(american, word)
+
+
+def _elided(word: str) -> list[Phones]:
+    """An apostrophe for a vowel takes a syllable with it: "mem'ry", "heav'n"."""
+    before, apostrophe, after = word.partition("'")
+    if not (apostrophe and before) or after in ("", "s"):
+        return []
+    full = next(filter(None, (_listed(before + vowel + after) for vowel in "eoaiu")), [])
+    lost = len(_VOWEL_LETTERS.findall(before))
+    shortened = []
+    for phones in full:
+        places = [place for place, phone in enumerate(phones) if is_vowel(phone)]
+        if max(lost, 1) < len(places) and phones[place := places[lost]].endswith("0"):
+            kept = ("R",) if phones[place] == "ER0" else ()
+            phones = (*phones[:place], *kept, *phones[place + 1 :])
+        shortened.append(phones)
+    return shortened
 
 
 def _inflected(word: str) -> list[Phones]:
@@ -173,7 +198,7 @@ def _stems(word: str, ending_length: int) -> list[Phones]:
     spellings = [stem]
     if ending[0] in "ei":
         # "vibing" lost an e; "blinging" did not; "dabbing" doubled its consonant.
-        lost_e = stem[-2] in "aeiouy"
+        lost_e = stem[-2] in "aeiouy" and ending.isalpha()
         spellings = [stem + "e", stem] if lost_e else [stem, stem + "e"]
         if stem[-1] == stem[-2]:
             spellings.insert(1, stem[:-1])

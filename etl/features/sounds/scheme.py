@@ -13,10 +13,10 @@ from typing import NamedTuple
 
 import orjson
 
-from etl.features.sounds.endings import Cues, Ending, cues
+from etl.features.sounds.endings import Comparison, Cues, Ending, cues, near_pairs
 
 WEIGHTS_FILE = Path(__file__).with_name("scheme.json")
-FARTHEST = 4  # in lines
+_HOPELESS = -3.0  # log odds
 
 Pair = tuple[int, int]
 Endings = Sequence[Ending | None]
@@ -38,21 +38,19 @@ class Model:
         sound, setting = weights["sound"], weights["setting"]
         self._sound = [sound[name] for name in (*Cues._fields, "bias")]
         self._setting = [setting[name] for name in (*Setting._fields, "bias")]
-        self._log_odds = functools.lru_cache(maxsize=1 << 14)(self._best_reading)
+        self._log_odds = functools.lru_cache(maxsize=1 << 16)(self._best_reading)
 
-    def _best_reading(self, one: Ending, other: Ending) -> float | None:
-        return max((_weigh(self._sound, found) for found in cues(one, other)), default=None)
+    def _best_reading(self, comparison: Comparison) -> float:
+        return max((_weigh(self._sound, found) for found in cues(*comparison)), default=_HOPELESS)
 
     def settings(self, endings: Endings) -> dict[Pair, Setting]:
         """For each pair of near lines that might rhyme."""
         sounds: dict[Pair, float] = {}
         chances: list[dict[int, float]] = [{} for _ in endings]
-        for later, ending in enumerate(endings):
-            for earlier in range(max(later - FARTHEST, 0), later):
-                other = endings[earlier]
-                if ending and other and (sound := self._log_odds(other, ending)) is not None:
-                    sounds[earlier, later] = sound
-                    chances[earlier][later] = chances[later][earlier] = 1 / (1 + math.exp(-sound))
+        for earlier, later, comparison in near_pairs(endings):
+            if (sound := self._log_odds(comparison)) > _HOPELESS:
+                sounds[earlier, later] = sound
+                chances[earlier][later] = chances[later][earlier] = 1 / (1 + math.exp(-sound))
         return {
             (earlier, later): Setting(
                 sound,
@@ -90,7 +88,7 @@ def _weigh(weights: list[float], values: tuple[float, ...]) -> float:
 def _bridge(chances: list[dict[int, float]], earlier: int, later: int) -> float:
     best = 0.0
     for line, chance in chances[earlier].items():
-        if earlier < line < later:
+        if earlier < line < later and chance > best:
             best = max(best, min(chance, chances[later].get(line, 0.0)))
     return best
 
@@ -98,7 +96,7 @@ def _bridge(chances: list[dict[int, float]], earlier: int, later: int) -> float:
 def _rival(chances: list[dict[int, float]], one: int, other: int) -> float:
     best = 0.0
     for line, chance in chances[one].items():
-        if line != other and abs(line - one) <= 2:
+        if chance > best and line != other and -2 <= line - one <= 2:
             best = max(best, chance * (1 - chances[other].get(line, 0.0)))
     return best
 

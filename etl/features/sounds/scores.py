@@ -1,4 +1,7 @@
-"""Hirjee and Brown's scores for pairs of sounds, and the codes that index them."""
+"""Hirjee and Brown's scores for pairs of sounds, and the codes that index them.
+
+Numba's cache holds a copy of these tables. After editing one, touch `syllables.py`.
+"""
 
 from pathlib import Path
 
