@@ -10,6 +10,7 @@ from scrapy.settings import BaseSettings
 from crawler.site import read_sites
 from crawler.spiders.base import SourceSpider, checked_base_url
 from crawler.spiders.genius import GeniusSpider
+from crawler.spiders.hot100 import Hot100Spider
 from crawler.spiders.html_site import HtmlSiteSpider
 from crawler.spiders.lastfm import LastFmSpider
 from crawler.spiders.lrclib import LrclibSpider
@@ -28,6 +29,7 @@ _CODED: tuple[Source, ...] = (
     LyricsOvhSpider,
     LastFmSpider,
     ReccoBeatsSpider,
+    Hot100Spider,
 )
 
 

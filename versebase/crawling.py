@@ -5,12 +5,14 @@ import json
 import signal
 import subprocess
 import sys
+import tempfile
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from crawler.answer import Outcome
+from etl.ingest.importer import import_files
 from lyricsdb.connection import connect, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.linking import link_songs
@@ -114,26 +116,32 @@ def crawl(
     A source that blocks us or cannot be reached is reported, in `stopped`, and is not an error.
     """
     song_count = _link_songs()
-    summaries = _run_spiders(
-        sources,
-        base_urls,
-        sites_file,
-        timeout,
-        retry_missing=retry_missing,
-        only_missing=only_missing,
-    )
-    if not song_count:
-        note("This database has no songs to look up. Run `versebase import FILE` first.")
-    elif not any(summary.total for summary in summaries):
-        note("No song is left to ask about. --retry-missing asks again for those not found.")
-    elif any(summary.outcomes for summary in summaries):
+    with tempfile.TemporaryDirectory() as downloads:
+        summaries = _run_spiders(
+            sources,
+            base_urls,
+            sites_file,
+            timeout,
+            retry_missing=retry_missing,
+            only_missing=only_missing,
+            download_folder=downloads,
+        )
+        if files := sorted(Path(downloads).iterdir()):
+            with connect() as connection:
+                import_files(connection, files)
+    if any(summary.outcomes for summary in summaries):
         _print_outcomes({summary.source: summary.outcomes for summary in summaries})
         _link_songs()
+    elif not song_count:
+        note("This database has no songs to look up. Run `versebase import FILE` first.")
+    elif not any(summary.total for summary in summaries):
+        hint = "" if retry_missing else " --retry-missing asks again for those not found."
+        note(f"No song is left to ask about.{hint}")
     for summary in summaries:
         if summary.stopped:
             note(
                 f"Stopped asking {summary.source}: {summary.stopped}.\n"
-                "The songs left are not marked as missing; a later crawl asks for them."
+                "Nothing was marked as missing for that reason; a later crawl goes on from here."
             )
     return summaries
 

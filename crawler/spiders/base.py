@@ -71,7 +71,7 @@ class SourceSpider(scrapy.Spider):
 
     home: ClassVar[str]
     other_hosts: ClassVar[Sequence[str]] = ()
-    gives: ClassVar[Sequence[str]]  # of lyrics, genres, year and acoustic
+    gives: ClassVar[Sequence[str]]  # of lyrics, genres, year, acoustic and charts
     stance: ClassVar[str]  # what the source says about programs like this one
     delay: ClassVar[float]  # seconds between requests
     is_default: ClassVar[bool] = False
@@ -140,11 +140,7 @@ class SourceSpider(scrapy.Spider):
         self.client = Client(self.crawler, urls, delay=self.delay, obeys_robots=self.obeys_robots)
         self.logger.info(self.stance)
         try:
-            if self.is_check:
-                self.tally.total = 1
-                await self._ask([self.known_song])
-            else:
-                await self._crawl()
+            await (self.ask_once() if self.is_check else self.crawl())
         except Exception as error:
             self.error = error  # Scrapy would only log it
             raise
@@ -155,7 +151,11 @@ class SourceSpider(scrapy.Spider):
         # Otherwise the engine can take five seconds to notice that it is idle.
         raise CloseSpider("stopped" if self.tally.stopped else "finished")
 
-    async def _crawl(self) -> None:
+    async def ask_once(self) -> None:
+        self.tally.total = 1
+        await self._ask([self.known_song])
+
+    async def crawl(self) -> None:
         async with Store(self.name) as store:
             chunks = pending_songs(
                 store.connection,

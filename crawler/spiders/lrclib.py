@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from crawler.answer import INSTRUMENTAL, Answer, Outcome, Page, Song, wrong_song
+from crawler.answer import INSTRUMENTAL, Answer, LookupFailed, Outcome, Page, Song, wrong_song
 from crawler.names import has_asked_title, is_same_song, spellings
 from crawler.spiders.lyrics import LyricsSpider, answer_for_text
 
@@ -63,6 +63,12 @@ class LrclibSpider(LyricsSpider):
     delay = 0.3
     is_default = True
     obeys_robots = False
+
+    def exists(self, page: Page) -> bool:
+        # A search with no hit is an empty list, so this is a wrong address and not a missing song.
+        if page.status == 404 and "/api/search?" in page.url and not page.text.startswith("{"):
+            raise LookupFailed(Outcome.LAYOUT_CHANGED, "there is no search API at this address")
+        return super().exists(page)
 
     async def pages(self, song: Song) -> AsyncIterator[Page]:
         seconds = round((song.duration_ms or 0) / 1000)

@@ -77,6 +77,12 @@ def serve(respond):
             server.shutdown()
 
 
+@contextlib.contextmanager
+def serve_all(responders):
+    with contextlib.ExitStack() as stack:
+        yield {name: stack.enter_context(serve(respond)) for name, respond in responders.items()}
+
+
 def mirrors(servers):
     return [f"--base-url={name}={server.url}" for name, server in servers.items()]
 

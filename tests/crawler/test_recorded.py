@@ -59,6 +59,20 @@ def test_lrclib_searches(name):
     }
 
 
+@pytest.mark.parametrize(
+    ("artist", "title", "outcome"),
+    [
+        ("Rhett Miller", "I Want to Live", "found"),
+        ("Travis", "All I Want to Do Is Rock [Live]", "no_text"),
+        ("All Smiles", "The Ones I Want to Live", "no_text"),
+        ("Alanis Morissette", "Ground - I Want to Live", "instrumental"),
+    ],
+)
+def test_lrclib_search_with_rows_that_have_no_text(artist, title, outcome):
+    search = recorded("lrclib/search_q_2023.json")
+    assert all_sources()["lrclib"].read(Song(artist, title), search).outcome == outcome
+
+
 def test_genius_search():
     search = recorded("genius/api_search_linked_2025.json")
     hits = matching_hits(Song("Jim Yosef & Anna Yvette", "Linked"), search)

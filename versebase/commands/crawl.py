@@ -4,8 +4,6 @@ from pathlib import Path
 
 import click
 
-_HOT_100 = "hot100"
-
 
 def _by_source(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     urls = {}
@@ -23,8 +21,8 @@ def _by_source(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) ->
     "sources",
     metavar="NAME",
     multiple=True,
-    help="Ask this source; repeat for more. Default: lrclib and musicbrainz. Some sites forbid "
-    "crawling: read --list first.",
+    help="Ask this source; repeat for more. Default: lrclib and musicbrainz. hot100 loads the "
+    "Billboard archive. Some sites forbid crawling: read --list first.",
 )
 @click.option(
     "--base-url",
@@ -51,7 +49,6 @@ def _by_source(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) ->
 @click.option("--list", "listing", is_flag=True, help="List the sources and their stance.")
 @click.option("--check", is_flag=True, help="Try each source on one known song; store nothing.")
 @click.option("--reparse", is_flag=True, help="Read the stored responses again, with no network.")
-@click.option("--hot100", is_flag=True, help="Import the open archive of the Billboard Hot 100.")
 def command(
     sources: tuple[str, ...],
     base_urls: dict[str, str],
@@ -62,7 +59,6 @@ def command(
     listing: bool,
     check: bool,
     reparse: bool,
-    hot100: bool,
 ) -> int:
     """Look up lyrics, years and genres for the songs that lack an answer.
 
@@ -70,19 +66,13 @@ def command(
     """
     from versebase import crawling
 
-    if listing + check + reparse + hot100 > 1:
-        raise click.UsageError("Choose one of --list, --check, --reparse and --hot100.")
+    if listing + check + reparse > 1:
+        raise click.UsageError("Choose one of --list, --check and --reparse.")
     names = [name.strip().lower() for name in sources]
     if listing:
         crawling.print_sources(sites_file)
     elif reparse:
         crawling.reparse_responses(names or list(base_urls), sites_file)
-    elif hot100:
-        from versebase.hot100 import import_hot_100
-
-        if names or base_urls.keys() - {_HOT_100}:
-            raise click.UsageError(f"--hot100 asks no source; its mirror is {_HOT_100}=URL.")
-        import_hot_100(base_urls.get(_HOT_100))
     elif check:
         works = crawling.check_sources(names, base_urls, sites_file=sites_file, timeout=timeout)
         return 0 if works else 1
