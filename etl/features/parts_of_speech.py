@@ -53,7 +53,8 @@ _MARK_TAGS = {
     "-RRB-": ("right_bracket", "closing brackets"),
     '"': (
         "straight_quote",
-        "double quotes that neither open nor close. Nearly always 0, as the tagger decides",
+        "double quotes that neither open nor close. 0 in practice, since the tagger calls every "
+        "quote one or the other; kept to complete the tag set",
     ),
     "`": ("left_single_quote", "opening single quotes"),
     "``": ("left_double_quote", "opening double quotes"),
