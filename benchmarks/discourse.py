@@ -27,16 +27,28 @@ from training.gold import Document, Offsets, read_gold
 _SONGS = 200
 
 
+def _has_class(gold_senses: Sequence[str], name: str) -> bool:
+    return any(sense.startswith(name) for sense in gold_senses)
+
+
 def detection(documents: Sequence[Document]) -> dict[str, float]:
     """Spans must match exactly, so a two-part connective such as "if ... then" is an error."""
-    hits = found = wanted = 0
+    hits = found = wanted = right_classes = 0
     for document in documents:
-        gold = {connective.parts for connective in document.connectives}
+        gold = dict(document.connectives)
         spans = relations.compute(document.lyric).evidence["connectives"]
-        hits += sum(((span.start, span.end),) in gold for span in spans)
+        for start, end, _, label in spans:
+            if (gold_senses := gold.get(((start, end),))) is not None:
+                hits += 1
+                right_classes += _has_class(gold_senses, label.partition(".")[0])
         found += len(spans)
         wanted += len(gold)
-    return {"precision": hits / found, "recall": hits / wanted, "F1": 2 * hits / (found + wanted)}
+    return {
+        "precision": hits / found,
+        "recall": hits / wanted,
+        "F1": 2 * hits / (found + wanted),
+        "class of hits": right_classes / hits,
+    }
 
 
 def sense_guesses(document: Document) -> Iterator[tuple[str | None, tuple[str, ...]]]:
@@ -58,10 +70,7 @@ def senses(documents: Sequence[Document]) -> dict[str, float]:
     """A gold connective that is not in our inventory is wrong. Either of two senses is right."""
     pairs = [pair for document in documents for pair in sense_guesses(document)]
     return {
-        "class": fmean(
-            bool(kind and any(sense.startswith(CLASS_OF[kind]) for sense in gold))
-            for kind, gold in pairs
-        ),
+        "class": fmean(bool(kind and _has_class(gold, CLASS_OF[kind])) for kind, gold in pairs),
         "type": fmean(bool(kind and f"{CLASS_OF[kind]}.{kind}" in gold) for kind, gold in pairs),
     }
 

@@ -74,7 +74,7 @@ def _from_tokens(row: dict[str, Any], paragraphs: bool) -> Document:
     ]
     chains = [
         sorted((starts[start], ends[end - 1]) for start, end in chain)
-        for chain in row.get("coref_ontogum", row.get("coref"))
+        for chain in row["coref_ontogum" if "coref_ontogum" in row else "coref"]
     ]
     return Document(annotate([text])[0], connectives, chains)
 

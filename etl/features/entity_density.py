@@ -1,9 +1,9 @@
 """How thickly a lyric is set with names and nouns."""
 
-from etl.annotate.lyric import Line, Lyric, Name
+from etl.annotate.lyric import Lyric, Name
 from etl.family import Family, Feature, Findings, ratio
-from etl.features.discourse.names import is_noun, true_names
-from etl.features.discourse.sentences import Sentences
+from etl.features.discourse.names import true_names
+from etl.features.discourse.sentences import Sentences, Syntax
 
 _CITATION = "Fang 2016, Table 3.2"
 
@@ -36,27 +36,24 @@ FEATURES = (
 )
 
 
-def _entities(line: Line, names: list[Name]) -> list[str]:
+def _entities(syntax: Syntax, names: list[Name]) -> list[str]:
+    line = syntax.line
     named = {token for name in names for token in range(name.start, name.end)}
     return [
         *(" ".join(line.norms[name.start : name.end]).removesuffix(" 's") for name in names),
-        *(
-            lemma
-            for token, lemma in enumerate(line.lemmas)
-            if is_noun(line, token) and token not in named
-        ),
+        *(line.lemmas[token] for token in syntax.nouns if token not in named),
     ]
 
 
 def compute(lyric: Lyric) -> Findings:
+    sentences = lyric.shared(Sentences)
     name_count = entity_count = 0
     distinct: set[str] = set()
     for line, names in true_names(lyric).items():
-        entities = _entities(line, names)
+        entities = _entities(sentences.syntax[line], names)
         name_count += len(names) * lyric.line_counts[line]
         entity_count += len(entities) * lyric.line_counts[line]
         distinct.update(entities)
-    sentences = lyric.shared(Sentences)
     sentence_count = sentences.count if sentences.are_known else 0
     return Findings(
         {

@@ -3,10 +3,8 @@
 from collections import Counter
 from itertools import product
 
-from etl.annotate.lyric import Line, Lyric
+from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, Span, ratio
-from etl.features.discourse.names import is_noun
-from etl.features.discourse.pronouns import paradigm
 from etl.features.discourse.sentences import Sentences, Syntax
 
 _CITATION = "Fang 2016, 3.3.3"
@@ -47,24 +45,24 @@ FEATURES = (
 Row = dict[str, tuple[str, int]]
 
 
-def _entity(line: Line, token: int) -> str | None:
-    norm, tag = line.norms[token], line.tags[token]
-    if pronoun := paradigm(norm, tag):
-        return pronoun
-    is_part_of_name = (
-        line.deps[token] == "compound" and tag == line.tags[line.heads[token]] == "NNP"
-    )
-    return line.lemmas[token] if is_noun(line, token) and not is_part_of_name else None
+def _entities(syntax: Syntax) -> list[tuple[int, str]]:
+    """Pronouns by paradigm and nouns by lemma, in order. A name counts as its last word."""
+    line = syntax.line
+    nouns = {
+        token: line.lemmas[token]
+        for token in syntax.nouns
+        if line.deps[token] != "compound"
+        or not line.tags[token] == line.tags[line.heads[token]] == "NNP"
+    }
+    return sorted((nouns | syntax.pronouns).items())
 
 
 def _rows(syntax: Syntax) -> list[Row]:
     line = syntax.line
     rows: list[Row] = [{} for _ in syntax.sentence_starts]
     roles: dict[int, str] = {}
-    for token, (label, head) in enumerate(zip(line.deps, line.heads, strict=True)):
-        entity = _entity(line, token)
-        if entity is None:
-            continue
+    for token, entity in _entities(syntax):
+        label, head = line.deps[token], line.heads[token]
         if label == "conj":
             role = roles.get(head, "X")
         else:

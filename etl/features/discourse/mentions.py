@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 from etl.annotate.lyric import Line
-from etl.features.discourse.names import is_noun
-from etl.features.discourse.pronouns import paradigm
 from etl.features.discourse.sentences import Syntax
 
 _DEMONSTRATIVES = frozenset({"this", "that", "these", "those"})
@@ -54,29 +52,47 @@ class Phrase:
 def phrases(syntax: Syntax) -> list[Phrase]:
     """In order of their starts, an outer phrase before those within it."""
     line = syntax.line
-    lefts, rights = _subtree_edges(line)
-    labels = {token: name.label for name in line.names for token in range(name.start, name.end)}
-    found = []
-    for token, (norm, tag, role) in enumerate(zip(line.norms, line.tags, line.deps, strict=True)):
-        if word := paradigm(norm, tag):
-            sentence = syntax.sentence_of(token)
-            found.append(Phrase(token, token + 1, token, sentence, word, "pronoun", role))
-        elif tag == "DT" and norm in _DEMONSTRATIVES and role != "det":
-            sentence = syntax.sentence_of(token)
-            found.append(Phrase(token, token + 1, token, sentence, norm, "demonstrative", role))
-        elif _heads_a_phrase(line, token):
-            found += _noun_phrases(syntax, token, lefts, rights, labels.get(token))
-    found.sort(key=lambda phrase: (phrase.start, -phrase.end))
+    found = [
+        Phrase(token, token + 1, token, syntax.sentence_of(token), word, form, line.deps[token])
+        for form, words in (("pronoun", syntax.pronouns), ("demonstrative", _demonstratives(line)))
+        for token, word in words.items()
+    ]
+    if heads := _phrase_heads(syntax):
+        lefts, rights = _subtree_edges(line)
+        labels = {token: name.label for name in line.names for token in range(name.start, name.end)}
+        for head in heads:
+            found += _noun_phrases(syntax, head, lefts, rights, labels.get(head))
+    found.sort(key=lambda phrase: (phrase.start, -phrase.end, phrase.head))
     return found
 
 
-def _heads_a_phrase(line: Line, token: int) -> bool:
-    tag, role = line.tags[token], line.deps[token]
-    if tag == "CD":
-        return role != "nummod" and len(line.norms[token]) == 4 and line.norms[token].isdigit()
-    if not is_noun(line, token):
-        return False
-    return role not in _MODIFIERS or (tag == "NNP" and line.pos[line.heads[token]] != "PROPN")
+def _demonstratives(line: Line) -> dict[int, str]:
+    return {
+        token: norm
+        for token, norm in enumerate(line.norms)
+        if norm in _DEMONSTRATIVES and line.tags[token] == "DT" and line.deps[token] != "det"
+    }
+
+
+def _phrase_heads(syntax: Syntax) -> list[int]:
+    """Nouns that modify no other, names that modify a common noun, and years."""
+    line = syntax.line
+    heads = [
+        token
+        for token in syntax.nouns
+        if token not in syntax.pronouns
+        and (
+            line.deps[token] not in _MODIFIERS
+            or (line.tags[token] == "NNP" and line.pos[line.heads[token]] != "PROPN")
+        )
+    ]
+    if "CD" in line.tags:
+        heads += [
+            token
+            for token, (norm, tag) in enumerate(zip(line.norms, line.tags, strict=True))
+            if tag == "CD" and len(norm) == 4 and norm.isdigit() and line.deps[token] != "nummod"
+        ]
+    return heads
 
 
 def _subtree_edges(line: Line) -> tuple[list[int], list[int]]:
@@ -111,7 +127,7 @@ def _noun_phrases(
             start, end = min(start, lefts[child]), max(end, rights[child])
         if role == "poss":
             determiner = "owned"
-            modifiers.append(paradigm(norm, line.tags[child]) or norm)
+            modifiers.append(syntax.pronouns.get(child, norm))
         elif role == "det":
             determiner = (
                 "a" if norm in _INDEFINITES else "this" if norm in _DEMONSTRATIVES else "the"

@@ -5,6 +5,8 @@ from functools import cached_property
 from itertools import accumulate
 
 from etl.annotate.lyric import Line, Lyric
+from etl.features.discourse.names import is_noun
+from etl.features.discourse.pronouns import PARADIGM, paradigm
 
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset({")", "]", '"', "”", "'"})
@@ -13,7 +15,7 @@ _LONGEST_MEAN_SENTENCE_WORDS = 40
 
 
 class Syntax:
-    """A line's sentences, and its dependency tree seen from the heads."""
+    """A line's sentences, nouns and pronouns, and its dependency tree seen from the heads."""
 
     def __init__(self, line: Line) -> None:
         self.line = line
@@ -27,6 +29,23 @@ class Syntax:
         starts = self.sentence_starts
         after = bisect_right(starts, token)
         return starts[after - 1], starts[after] if after < len(starts) else len(self.line.norms)
+
+    @cached_property
+    def nouns(self) -> list[int]:
+        line = self.line
+        return [
+            token for token, tag in enumerate(line.tags) if "NN" in tag and is_noun(line, token)
+        ]
+
+    @cached_property
+    def pronouns(self) -> dict[int, str]:
+        """The paradigm of each token that is a personal pronoun."""
+        tags = self.line.tags
+        return {
+            token: word
+            for token, norm in enumerate(self.line.norms)
+            if norm in PARADIGM and (word := paradigm(norm, tags[token]))
+        }
 
     @cached_property
     def children(self) -> list[list[int]]:

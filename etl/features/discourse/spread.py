@@ -1,9 +1,14 @@
 """The mean and deviation that Fang reports of positions and of lengths."""
 
+import math
 from collections.abc import Sequence
-from statistics import fmean, pstdev
+from statistics import fmean
 
 
 def mean_and_deviation(numbers: Sequence[int]) -> tuple[float | None, float | None]:
     """The deviation is the population's, so one number has 0."""
-    return (fmean(numbers), pstdev(numbers)) if numbers else (None, None)
+    if not numbers:
+        return None, None
+    mean = fmean(numbers)
+    # statistics.pstdev works in fractions, at ten times the cost.
+    return mean, math.dist(numbers, [mean] * len(numbers)) / math.sqrt(len(numbers))
