@@ -10,5 +10,5 @@ def mean_and_deviation(numbers: Sequence[int]) -> tuple[float | None, float | No
     if not numbers:
         return None, None
     mean = fmean(numbers)
-    # statistics.pstdev works in fractions, at ten times the cost.
-    return mean, math.dist(numbers, [mean] * len(numbers)) / math.sqrt(len(numbers))
+    # statistics.pstdev works in fractions, which is slow.
+    return mean, math.sqrt(fmean([(number - mean) ** 2 for number in numbers]))
