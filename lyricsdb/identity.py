@@ -148,7 +148,7 @@ def _without_guests(title: str) -> str:
 @functools.lru_cache(maxsize=2**16)
 def artist_key(credit: str) -> str:
     name = primary_artist(credit)
-    return normalise(name[4:] if name[:4].lower() == "the " else name)
+    return normalise(name[4:] if name[:4].lower() in ("the ", "the-", "the_") else name)
 
 
 def title_key(title: str) -> str:

@@ -1,7 +1,7 @@
 """Tying raw records to songs. The result depends on the records alone, never on their order."""
 
 import itertools
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from operator import itemgetter
 from typing import Any
 
@@ -72,7 +72,9 @@ def link_songs(connection: Connection) -> int:
     with exclusive(connection, freshness.BUILD), connection.transaction():
         for table in ("moves (record_id int8, song_id int8)", "touched (song_id int8)"):
             connection.execute(f"create temp table {table} on commit drop")
+        connection.execute("set local cursor_tuple_fraction = 1")  # the cursors are read to the end
         connection.execute(_REPLACED)
+        connection.execute("analyze replaced")
         connection.execute(_UNLINK_REPLACED)
         for batch in _batches(_stream(connection, _UNLINKED, [identity.IDENTITY_VERSION])):
             links = [(record_id, identity.song_id(*names)) for record_id, *names in batch]
@@ -125,12 +127,13 @@ def _apply_moves(connection: Connection) -> None:
     )
 
 
-def _best(spellings: Iterable[str]) -> str:
-    """The spelling that a person would print: cased, undecorated, with its accents."""
+def _best(spellings: Iterable[str], bare: Callable[[str], str]) -> str:
+    """The spelling that a person would print: cased, undecorated, with all of its marks."""
 
     def faults(name: str) -> tuple[object, ...]:
         is_uncased = name in (name.lower(), name.upper())
-        return identity.is_slug(name), is_uncased, len(name.split()), name.isascii(), name
+        is_decorated = bare(name) != name
+        return identity.is_slug(name), is_uncased, is_decorated, name.isascii(), -len(name), name
 
     distinct = set(spellings)
     return distinct.pop() if len(distinct) == 1 else min(distinct, key=faults)
@@ -139,14 +142,14 @@ def _best(spellings: Iterable[str]) -> str:
 def _songs(connection: Connection) -> Iterator[tuple[Any, ...]]:
     for song_id, rows in itertools.groupby(_stream(connection, _SONG_SPELLINGS), itemgetter(0)):
         _, artists, titles = zip(*rows, strict=True)
-        artist = _best(artists)
-        yield song_id, identity.artist_id(artist), artist, _best(titles)
+        artist = _best(artists, identity.primary_artist)
+        yield song_id, identity.artist_id(artist), artist, _best(titles, identity.bare_title)
 
 
 def _artists(connection: Connection) -> Iterator[tuple[Any, ...]]:
     credits = _stream(connection, _ARTIST_SPELLINGS)
     for artist_id, rows in itertools.groupby(credits, itemgetter(0)):
-        yield artist_id, _best(identity.primary_artist(credit) for _, credit in rows)
+        yield artist_id, _best((identity.primary_artist(credit) for _, credit in rows), str)
 
 
 def _name_songs(connection: Connection) -> None:

@@ -56,7 +56,7 @@ def _in_english(header: Header) -> Header:
     return english + header[len(english) :] if is_exportify else header
 
 
-def recognise(header: Header, chosen: Mapping[str, str]) -> Columns:
+def recognise(header: Header, chosen: Mapping[str, str], *, is_playlist: bool = False) -> Columns:
     """Fields take columns in the order of the evidence: the user's, the layout's, then names."""
     header = _in_english(tuple(name.strip() for name in header))
     free = {column_key(name): place for place, name in reversed(list(enumerate(header)))}
@@ -88,8 +88,11 @@ def recognise(header: Header, chosen: Mapping[str, str]) -> Columns:
     names = {field: f"{field} {others}" for field, others in layouts.COLUMN_NAMES.items()}
     year = {"year": names.pop("year")}
     assign(names)
-    in_playlist = "playlist" in places or "playlist_id" in places
-    assign(layouts.PLAYLIST_COLUMN_NAMES if in_playlist else layouts.LIST_COLUMN_NAMES)
+    if is_playlist or "playlist" in places or "playlist_id" in places:
+        assign(layouts.PLAYLIST_COLUMN_NAMES)
+        free.pop("date", None)  # when the track was added, more likely than released
+    elif "album" not in places:
+        assign(layouts.LIST_COLUMN_NAMES)
     if "rank" in places:
         assign(layouts.CHART_COLUMN_NAMES)
     assign(year)

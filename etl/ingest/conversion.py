@@ -53,7 +53,7 @@ class _UnusableError(Exception):
 def _name(cell: str) -> str:
     if len(cell) > MAX_NAME_CHARACTERS:
         raise _UnusableError(f"a name in it is longer than {MAX_NAME_CHARACTERS:,} characters")
-    return unicodedata.normalize("NFC", cell)
+    return unicodedata.normalize("NFC", " ".join(cell.split()))
 
 
 def _artist(cell: str) -> str:
@@ -77,11 +77,11 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "is_instrumental": values.boolean,
     **dict.fromkeys(_GENRE_LEVELS, values.labels),
     **dict.fromkeys(("year", "album_year", "chart_year"), values.year),
-    "rank": functools.partial(values.whole, low=1),
+    "rank": functools.partial(values.whole, low=1, high=10_000),
     "playlist_position": values.whole,
     **dict.fromkeys(ACOUSTIC_SHARES, values.share),
     "tempo": values.tempo,
-    "loudness": functools.partial(values.number, low=-200, high=50),
+    "loudness": values.loudness,
     "duration_ms": values.milliseconds,
     "duration": values.duration,
 }
@@ -110,10 +110,13 @@ def _numbers(columns: Columns, name: str, head: Sequence[Sequence[str]]) -> list
 
 def _is_all_time_list(columns: Columns, head: Sequence[Sequence[str]]) -> bool:
     """One ranking that spans the years dates its songs; year-end charts repeat their ranks."""
+    fields = columns.places.keys() & {"rank", "chart_year", "year", "lyrics"}
+    if fields != {"rank", "chart_year"} or columns.find("year") is None:
+        return False
     ranks = sorted(_numbers(columns, "rank", head))
-    is_one_ranking = bool(ranks) and ranks == [ranks[0] + step for step in range(len(ranks))]
+    is_one_ranking = len(ranks) >= 10 and ranks == [ranks[0] + step for step in range(len(ranks))]
     years = set(_numbers(columns, "chart_year", head))
-    return is_one_ranking and len(ranks) >= 10 and len(years) > 2
+    return is_one_ranking and len(years) > 2
 
 
 class Converter:
@@ -140,14 +143,12 @@ class Converter:
         return self._plan(header).columns
 
     def _make_plan(self, header: Header) -> _Plan:
-        columns = recognise(header, self._chosen)
+        is_playlist = "playlist" in self._options.constants
+        columns = recognise(header, self._chosen, is_playlist=is_playlist)
         head = [cells for _, other, cells in self._head if other == header]
         places = dict(columns.places)
-        is_dated_by_guess = "chart_year" in places and "chart_year" not in self._chosen
-        if is_dated_by_guess and "rank" in places and "year" not in places:
-            is_plain_year = columns.find("year") == places["chart_year"]
-            if is_plain_year and _is_all_time_list(columns, head):
-                places["year"] = places.pop("chart_year")
+        if "chart_year" not in self._chosen and _is_all_time_list(columns, head):
+            places["year"] = places.pop("chart_year")
         plan = _Plan(columns, self._constants(columns))
         taken: set[str] = set()
         for name in sorted(places, key=lambda name: (name not in self._chosen, name != "genre")):
@@ -212,6 +213,7 @@ class Converter:
     def _record(self, plan: _Plan, line: int, cells: Sequence[str]) -> Record:
         fields = plan.constants.copy()
         extra = {name: cell for place, name in plan.extras if (cell := cells[place].strip())}
+        unread = []
         for place, name, parse, may_be_missing in plan.cells:
             cell = cells[place].strip()
             if not cell or (may_be_missing and len(cell) < 5 and cell.lower() in values.MISSING):
@@ -219,10 +221,7 @@ class Converter:
             try:
                 fields[name] = parse(cell)
             except ValueError:
-                column = plan.columns.header[place]
-                extra[column] = cell
-                count, first_line, first = self.doubts.get(column, (0, line, cell))
-                self.doubts[column] = (count + 1, first_line, first)
+                unread.append((storable(plan.columns.header[place]), cell))
         if fields.get("genres"):
             fields["genre_level"] = plan.genre_level or "song"
         if plan.artist_ids is not None and "artist" in fields:
@@ -233,6 +232,10 @@ class Converter:
             self._complete_track(fields)
         if self._needs_names and not ("artist" in fields and "title" in fields):
             _check_nameless(plan, fields)
+        for column, cell in unread:
+            extra[column] = cell
+            count, first_line, first = self.doubts.get(column, (0, line, cell))
+            self.doubts[column] = (count + 1, first_line, first)
         return Record(**fields, extra=extra or None, line=line)
 
     def _complete_chart_entry(self, plan: _Plan, fields: dict[str, Any]) -> None:

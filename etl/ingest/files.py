@@ -16,7 +16,7 @@ from typing import IO, Any
 
 import chardet
 
-from etl.ingest.rows import MAX_ROW_CHARACTERS, UnreadableError
+from etl.ingest.rows import MAX_ROW_CHARACTERS, UnreadableError, explaining_damage
 
 _COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -59,20 +59,24 @@ class File:
         return _COMPRESSIONS.get(self.place.suffix.lower())
 
     @contextlib.contextmanager
-    def open(self) -> Iterator[io.BufferedReader]:
+    def open(self) -> Iterator["_Content"]:
+        """Damage ends the content early, and is raised on leaving, so what precedes it is used."""
         with contextlib.ExitStack() as stack:
             stream: IO[bytes]
             if self.archive and self.member:
                 if self.member.flag_bits & 1:
                     raise UnreadableError("it is encrypted; unpack the archive first")
-                stream = stack.enter_context(self.archive.open(self.member))
                 size = self.member.compress_size
+                check_expansion(self.member.file_size, size)
+                stream = stack.enter_context(self.archive.open(self.member))
             else:
-                stream = stack.enter_context(self.path.open("rb"))
                 size = self.path.stat().st_size
+                stream = stack.enter_context(self.path.open("rb"))
             if self._decompress:
                 stream = stack.enter_context(self._decompress(stream))
-            yield io.BufferedReader(_Expanding(stream, size), _HEAD_BYTES)
+            yield (content := _Content(stream, size))
+            if content.damage:
+                raise content.damage
 
     @contextlib.contextmanager
     def on_disk(self) -> Iterator[Path]:
@@ -87,34 +91,36 @@ class File:
             yield copy
 
 
+def _is_bomb(expanded: int, compressed: int) -> bool:
+    return expanded > _EXPANSION_ALLOWANCE + _EXPANSION_RATIO * compressed
+
+
 def check_expansion(expanded: int, compressed: int) -> None:
-    if expanded > _EXPANSION_ALLOWANCE + _EXPANSION_RATIO * compressed:
+    if _is_bomb(expanded, compressed):
         raise UnreadableError(
             f"it expands to over {_EXPANSION_RATIO} times its size, like a zip bomb; "
             "if it is genuine, unpack it first"
         )
 
 
-class _Expanding(io.RawIOBase):
-    """Stops a compression bomb, and gives all that is sound of a truncated file first."""
+class _Content(io.RawIOBase):
+    """A file's bytes, up to where it is truncated or expands like a bomb."""
 
     def __init__(self, stream: Any, compressed: int) -> None:
         self._stream, self._compressed, self._expanded = stream, compressed, 0
+        self.damage: Exception | None = None
 
     def readable(self) -> bool:
         return True
 
     def readinto(self, buffer: Any) -> int:
-        data = self._stream.read1(len(buffer))
-        self._expanded += len(data)
-        check_expansion(self._expanded, self._compressed)
-        buffer[: len(data)] = data
-        return len(data)
-
-
-def check_archive(archive: zipfile.ZipFile) -> None:
-    expanded = sum(member.file_size for member in archive.infolist())
-    check_expansion(expanded, Path(str(archive.filename)).stat().st_size)
+        try:
+            check_expansion(self._expanded, self._compressed)
+            count: int = 0 if self.damage else self._stream.readinto1(buffer)
+        except (EOFError, UnreadableError) as error:
+            self.damage, count = error, 0
+        self._expanded += count
+        return count
 
 
 def _is_hidden(place: PurePath) -> bool:
@@ -133,23 +139,24 @@ def files_in(path: Path) -> Iterator[File]:
 
 
 def members_of(file: File) -> Iterator[File]:
-    with file.on_disk() as path, zipfile.ZipFile(path) as archive:
-        check_archive(archive)
+    with explaining_damage(), file.on_disk() as path, zipfile.ZipFile(path) as archive:
         members = [
             member
             for member in sorted(archive.infolist(), key=lambda member: member.filename)
             if not member.is_dir() and not _is_hidden(PurePath(member.filename))
         ]
+        # A member that is a bomb by itself is refused alone, when it is opened.
+        sizes = [m.file_size for m in members if not _is_bomb(m.file_size, m.compress_size)]
+        check_expansion(sum(sizes), path.stat().st_size)
         for member in members:
             is_named = file.is_named and len(members) == 1
             yield File(file.path, PurePath(member.filename), is_named, archive, member)
 
 
 def detect_encoding(file: File) -> str:
-    head = b""
-    with file.open() as stream, contextlib.suppress(EOFError):  # reading the rows reports it
-        while len(head) < _HEAD_BYTES and (more := stream.read1()):
-            head += more
+    # Reading the rows reports any damage.
+    with contextlib.suppress(EOFError), file.open() as content:
+        head = io.BufferedReader(content).read(_HEAD_BYTES)
     # Another encoding would garble every accent for the sake of a few stray bytes. As UTF-8,
     # only their rows are rejected.
     accents = re.findall(r"[^\0-\x7f]", head.decode("utf-8", "replace"))
@@ -167,8 +174,9 @@ def text_blocks(file: File, encoding: str, *, whole_lines: bool = True) -> Itera
 
     With `whole_lines`, blocks end with a line, and an endless line is cut just past the limit.
     """
-    with file.open() as stream:
-        text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
+    with file.open() as content:
+        buffered = io.BufferedReader(content, _HEAD_BYTES)
+        text = io.TextIOWrapper(buffered, encoding, errors="surrogateescape")
         if not whole_lines:
             yield from iter(lambda: text.read(2**13), "")
             return
@@ -176,4 +184,5 @@ def text_blocks(file: File, encoding: str, *, whole_lines: bool = True) -> Itera
             block += (rest := text.readline(MAX_ROW_CHARACTERS + 1))
             while rest and not rest.endswith("\n"):
                 rest = text.readline(MAX_ROW_CHARACTERS)
-            yield block
+            # Half a line could pass for a whole row.
+            yield block[: block.rfind("\n") + 1] if content.damage else block

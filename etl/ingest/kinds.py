@@ -4,7 +4,9 @@ import importlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from etl.ingest.files import File
+from etl.ingest.columns import header_score
+from etl.ingest.files import File, text_blocks
+from etl.ingest.formats.delimited import DELIMITERS
 from etl.ingest.rows import Rejection, Row, UnreadableError
 
 Reader = Callable[[File, str, Mapping[str, str]], Iterator[Row | Rejection]]
@@ -60,3 +62,19 @@ def kind_of(file: File) -> Kind | None:
     if suffix in _UNPACK:
         raise UnreadableError("this archive is not read; unpack it and import the folder")
     return _KINDS.get(suffix, DELIMITED)
+
+
+def by_content(file: File, kind: Kind, encoding: str, chosen: Mapping[str, str]) -> Kind:
+    """A table is often saved as .txt, JSON Lines as .json, and JSON as .jsonl."""
+    if kind not in (PLAIN_TEXT, JSON, JSON_LINES):
+        return kind
+    start = next(text_blocks(file, encoding, whole_lines=False), "").lstrip("\ufeff \t\n")
+    first, _, rest = (part.strip() for part in start.partition("\n"))
+    if kind == PLAIN_TEXT:
+        scores = (header_score(tuple(first.split(mark)), chosen) for mark in DELIMITERS)
+        return DELIMITED if max(scores) > 1 else kind
+    if not first:
+        raise UnreadableError("it is empty")
+    if first in ("[", "{") or first.startswith("[{"):
+        return JSON
+    return JSON_LINES if first.endswith("}") and rest else kind

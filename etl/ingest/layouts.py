@@ -64,7 +64,7 @@ PLAYLIST_COLUMN_NAMES = {
     "playlist_owner": "owner user_id user",
     "playlist_position": "position pos",
 }
-# Names that mean a field only outside a playlist, and only if nothing else does.
+# Names that mean a field only beside neither a playlist nor an album.
 LIST_COLUMN_NAMES = {"rank": "position pos place"}
 # Names that mean a field only beside a rank.
 CHART_COLUMN_NAMES = {"chart_date": "date week", "chart_year": "year"}
@@ -100,6 +100,12 @@ LAYOUTS = {
         constants=_SPOTIFY,
         is_one_playlist=True,
         artist_ids="Artist_URI(s)",
+    ),
+    "Exportify in German": Layout(
+        "Track-URI Track-Name Künstler-URI(s) Künstlername(n)",
+        constants=_SPOTIFY,
+        is_one_playlist=True,
+        artist_ids="Künstler-URI(s)",
     ),
     "Spotify playlists": Layout("playlists.name track_uri", constants=_SPOTIFY),
     "Spotify account": Layout("playlists.name track.trackName", constants=_SPOTIFY),

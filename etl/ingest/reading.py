@@ -1,22 +1,19 @@
 """Files to records, as a stream and with no database."""
 
-import codecs
-import errno
 import functools
 import itertools
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from etl.ingest import kinds
-from etl.ingest.columns import chosen_fields, header_score
+from etl.ingest.columns import chosen_fields
 from etl.ingest.conversion import Converter
-from etl.ingest.files import File, detect_encoding, files_in, members_of, text_blocks
+from etl.ingest.files import File, detect_encoding, files_in, members_of
 from etl.ingest.formats.song_files import UNKNOWN_ARTIST
 from etl.ingest.formats.tables import no_columns
 from etl.ingest.options import ImportOptions
-from etl.ingest.rows import Header, Rejection, Row, UnreadableError
+from etl.ingest.rows import Header, Rejection, Row, UnreadableError, explaining_damage
 from etl.ingest.selection import Condition, Lookup, Sample, draw_sample, lookup
 from lyricsdb.errors import UserError
 from lyricsdb.records import Record
@@ -24,6 +21,10 @@ from lyricsdb.records import Record
 _HEAD_ROWS = 200
 _HEAD_CHARACTERS = 5_000_000
 _MAX_REJECTIONS_IN_A_ROW = 100_000
+_NO_ARTIST = (
+    f"Songs that name no artist are filed under {UNKNOWN_ARTIST!r}. "
+    "Name the files `Artist - Title`, or give --artist."
+)
 
 # A record, and its values for each `--per` column.
 Grouped = tuple[Record, Sequence[Sequence[str]]]
@@ -100,46 +101,35 @@ class Reading:
                     yield from self._guarded(member)
             elif kind := kinds.kind_of(file):
                 yield from self._read(file, kind)
-        except (UnreadableError, zipfile.BadZipFile, PermissionError) as error:
-            yield Rejection(file.label, None, _failure_reason(error), is_fatal=file.is_named)
+        except UnreadableError as error:
+            yield _refusal(file, error)
 
-    def _rows(self, file: File, kind: kinds.Kind) -> Iterator[Row | Rejection]:
-        """The file's rows. Libraries fail in many ways on a damaged file; all end it alike."""
+    def _encoding(self, file: File) -> str:
+        encoding = self.options.encoding or detect_encoding(file)
+        if not self.options.encoding and not encoding.lower().startswith("utf"):
+            self.notes.append(f"{file.label} was read as {encoding}. If wrong, give --encoding.")
+        return encoding
+
+    def _rows(self, file: File, kind: kinds.Kind, encoding: str) -> Iterator[Row | Rejection]:
+        """Damage is the last item rather than an exception, so the rows read ahead are kept."""
         try:
-            encoding = "utf-8"
-            if kind.is_text:
-                encoding = self.options.encoding or detect_encoding(file)
-                if not self.options.encoding and not codecs.lookup(encoding).name.startswith("utf"):
-                    self.notes.append(f"{file.label} was read as {encoding}, not UTF-8.")
-                kind = self._by_content(file, kind, encoding)
-            self._is_one_song = kind.is_one_song
-            yield from kind.reader(file, encoding, self._chosen)
-        except Exception as error:
-            if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-                raise
-            yield Rejection(file.label, None, _failure_reason(error), is_fatal=file.is_named)
-
-    def _by_content(self, file: File, kind: kinds.Kind, encoding: str) -> kinds.Kind:
-        """A table is often saved as .txt, and JSON Lines as .json."""
-        if kind not in (kinds.PLAIN_TEXT, kinds.JSON, kinds.JSON_LINES):
-            return kind
-        start = next(text_blocks(file, encoding, whole_lines=False), "").lstrip("\ufeff \n")
-        first, _, rest = start.partition("\n")
-        if kind == kinds.PLAIN_TEXT:
-            scores = (header_score(tuple(first.split(mark)), self._chosen) for mark in ",;\t|")
-            return kinds.DELIMITED if max(scores) > 1 else kind
-        if first.startswith("[") or first.strip() == "{":
-            return kinds.JSON
-        is_lines = first.rstrip().endswith("}") and rest.strip()
-        return kinds.JSON_LINES if is_lines else kind
+            with explaining_damage():
+                yield from kind.reader(file, encoding, self._chosen)
+        except UnreadableError as error:
+            yield _refusal(file, error)
 
     def _read(self, file: File, kind: kinds.Kind) -> Iterator[Grouped | Rejection]:
-        rows = self._rows(file, kind)
+        encoding = "utf-8"
+        if kind.is_text:
+            with explaining_damage():
+                encoding = self._encoding(file)
+                kind = kinds.by_content(file, kind, encoding, self._chosen)
+        rows = self._rows(file, kind, encoding)
         head = _head(rows)
         sound = [row for row in head if not isinstance(row, Rejection)]
-        defaults = {"artist": UNKNOWN_ARTIST} if sound and self._is_one_song else {}
+        defaults = {"artist": UNKNOWN_ARTIST} if kind.is_one_song else {}
         converter = Converter(file, self.options, sound, defaults, needs_names=self.needs_names)
-        if sound and not self._is_one_song:
+        if sound and not kind.is_one_song:
             self._check_columns(file, converter, dict.fromkeys(header for _, header, _ in sound))
 
         @functools.lru_cache(maxsize=1024)
@@ -160,6 +150,8 @@ class Reading:
                     raise UnreadableError(f"{rejected:,} rows in a row were rejected")
                 continue
             rejected = 0
+            if record.artist == UNKNOWN_ARTIST and _NO_ARTIST not in self.notes:
+                self.notes.append(_NO_ARTIST)
             if not is_choosing or isinstance(row, Rejection):
                 yield record, ()
                 continue
@@ -200,15 +192,8 @@ class Reading:
                 self.notes.append(f"{file.label}: {problem}.")
 
 
-def _failure_reason(error: Exception) -> str:
-    if isinstance(error, UnreadableError):
-        return str(error)
-    if isinstance(error, EOFError):
-        return "it is truncated, so its last rows are missing. Download or copy it again"
-    if isinstance(error, PermissionError):
-        return "you have no permission to read it"
-    detail = str(error).partition("\n")[0][:200] or type(error).__name__
-    return f"it is damaged, or not what its name says ({detail}). Export or download it again"
+def _refusal(file: File, error: UnreadableError) -> Rejection:
+    return Rejection(file.label, None, str(error), is_fatal=file.is_named)
 
 
 def _nothing(_record: Record, _cells: Sequence[str]) -> Sequence[str]:

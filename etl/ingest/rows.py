@@ -1,6 +1,8 @@
 """What every format yields, and the limits that it keeps."""
 
-from collections.abc import Sequence
+import contextlib
+import errno
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 # The longest real "lyric" seen, a scraped book, has half of this.
@@ -12,7 +14,7 @@ NOT_TEXT = (
     "it has bytes that are not text in the file's encoding; "
     "save the file as UTF-8, or give --encoding"
 )
-_KEPT_CHARACTERS = 100_000
+KEPT_CHARACTERS = 100_000
 
 Header = tuple[str, ...]
 # The line where the row starts, the columns' names, and a cell for each; "" for no value.
@@ -31,7 +33,7 @@ class Rejection:
 
     def __post_init__(self) -> None:
         for name in ("path", "reason", "text"):
-            object.__setattr__(self, name, storable(getattr(self, name)[:_KEPT_CHARACTERS]))
+            object.__setattr__(self, name, storable(getattr(self, name)[:KEPT_CHARACTERS]))
 
     def __str__(self) -> str:
         return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.reason}"
@@ -39,6 +41,28 @@ class Rejection:
 
 class UnreadableError(Exception):
     """The rest of a file cannot be read. The message completes "FILE: ..."."""
+
+
+@contextlib.contextmanager
+def explaining_damage() -> Iterator[None]:
+    """The formats' libraries fail in too many ways to list. Each becomes an UnreadableError."""
+    try:
+        yield
+    except UnreadableError:
+        raise
+    except EOFError as error:
+        raise UnreadableError(
+            "it is truncated, so its last rows are missing. Download or copy it again"
+        ) from error
+    except PermissionError as error:
+        raise UnreadableError("you have no permission to read it") from error
+    except Exception as error:
+        if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        detail = str(error).partition("\n")[0][:200] or type(error).__name__
+        raise UnreadableError(
+            f"it is damaged, or not what its name says ({detail}). Export or download it again"
+        ) from error
 
 
 def storable(text: str) -> str:

@@ -53,8 +53,10 @@ def _test(sign: str, wanted: str) -> Callable[[str], bool]:
     key = identity.normalise(wanted)
     if wanted != ".." and (span := _RANGE.fullmatch(wanted)):
         low, high = float(span[1] or "-inf"), float(span[2] or "inf")
-    elif re.fullmatch(r"-?\d+(?:\.\d+)?s?", wanted):
-        low = high = float(wanted.removesuffix("s"))
+    elif re.fullmatch(r"\d{3}0s", wanted):
+        low, high = float(wanted[:4]), float(wanted[:4]) + 9
+    elif re.fullmatch(r"-?\d+(?:\.\d+)?", wanted):
+        low = high = float(wanted)
     else:
         return lambda value: identity.normalise(value[:1000]) == key
     return lambda value: value == wanted or low <= values.number(value) <= high

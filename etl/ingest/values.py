@@ -16,6 +16,7 @@ MISSING = frozenset(
 )
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+")
+_BOOKKEEPING_MINUS = re.compile(r"^\(([\d.]+)\)$|^([\d.]+)-$")
 _YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d|'?s)")
 _DAY_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
@@ -37,7 +38,7 @@ def number(cell: str, low: float = -1e300, high: float = 1e300) -> float:
     try:
         value = float(cell)
     except ValueError:
-        plain = _plain(cell).replace(",", ".")
+        plain = _BOOKKEEPING_MINUS.sub(r"-\1\2", _plain(cell).replace(",", "."))
         value = round(float(plain[:-1]) / 100, 12) if plain.endswith("%") else float(plain)
     if not low <= value <= high:
         raise ValueError(cell)
@@ -59,11 +60,17 @@ def share(cell: str, scale: int = 1) -> float:
 
 
 def tempo(cell: str) -> float | None:
-    return number(cell, 0, 1000) or None  # Spotify writes 0 where it found no beat
+    # Spotify writes 0 where it found no beat.
+    return number(cell.lower().removesuffix("bpm"), 0, 1000) or None
+
+
+def loudness(cell: str) -> float:
+    return number(cell.lower().removesuffix("db"), -200, 50)
 
 
 def milliseconds(cell: str) -> int | None:
-    value = whole(cell) if _GROUPED.fullmatch(cell) else round(number(cell, 0, 2**31 - 1))
+    plain = _plain(cell).removesuffix("ms").strip()
+    value = whole(plain) if _GROUPED.fullmatch(plain) else round(number(plain, 0, 2**31 - 1))
     return value or None
 
 

@@ -7,7 +7,7 @@ import mutagen
 from mutagen import id3
 
 from etl.ingest.files import File
-from etl.ingest.formats.song_files import song_row
+from etl.ingest.formats.song_files import names_from_place, song_row
 from etl.ingest.rows import Row, UnreadableError
 
 # Field: its tags in lower case, the best first.
@@ -50,4 +50,6 @@ def read(file: File, _encoding: str, _chosen: object) -> Iterator[Row]:
         stated[field] = text.replace("\r\n", "\n").replace("\r", "\n")
     if audio is not None:
         stated["duration_ms"] = str(round(audio.info.length * 1000))
+    if not (stated["artist"] or stated["lyrics"] or "artist" in names_from_place(file.place)):
+        raise UnreadableError("neither its tags nor its name give an artist or lyrics")
     yield song_row(file, 1, stated)

@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -15,6 +16,9 @@ from etl.ingest.rows import MAX_DEPTH, MAX_ROW_CHARACTERS, TOO_LONG, Rejection, 
 _parser = ijson.get_backend("python")
 _MAX_OBJECT_CHARACTERS = 64 * MAX_ROW_CHARACTERS
 _MAX_OBJECT_VALUES = 1_000_000
+_HELD_ROWS = 1_000
+# Python writes these for a missing number, though JSON has no such words.
+_NOT_A_NUMBER = re.compile(r'(?<!\\)(": ?)(?:NaN|-?Infinity)\b')
 _OPENING, _CLOSING = ("start_map", "start_array"), ("end_map", "end_array")
 
 Event = tuple[str, Any]
@@ -70,6 +74,11 @@ class _Feed:
         # Reading more as a value grows keeps the parser's copying of it linear.
         count = 1 + self.characters // 2**14 if size else 0
         block = "".join(itertools.islice(self._blocks, count))
+        while size and '":' in block[-12:] + ":" and (more := next(self._blocks, "")):
+            block += more  # so that no NaN is split between two reads
+            if len(block) > MAX_ROW_CHARACTERS:
+                break
+        block = _NOT_A_NUMBER.sub(r"\1null", block)
         self.characters += len(block)
         if self.characters > _MAX_OBJECT_CHARACTERS:
             raise UnreadableError(f"an object in it has over {_MAX_OBJECT_CHARACTERS:,} characters")
@@ -81,7 +90,7 @@ def _value(first: Event, events: Iterator[Event]) -> Any:
     builder, depth, refusal = ijson.ObjectBuilder(), 0, None
     for count, (kind, value) in enumerate(itertools.chain([first], events)):
         depth += (kind in _OPENING) - (kind in _CLOSING)
-        if depth > 100_000:
+        if depth > _MAX_OBJECT_VALUES:
             raise UnreadableError(TOO_DEEP)
         if depth > MAX_DEPTH:
             refusal = _Refused(TOO_DEEP)
@@ -105,8 +114,10 @@ def _listed(events: Iterator[Event], kind: str, shared: Mapping[str, str]) -> It
 
 
 def _of_outer_object(events: Iterator[Event]) -> Iterator[Item]:
-    """Streams a list of rows, such as `playlists`. Any other object is read whole."""
+    """Streams a long list of rows, such as `playlists`. Any other object is read whole."""
     outer: dict[str, Any] = {}
+    # What the rows share, such as a chart's date, may come after them.
+    held: list[Item] = []
     has_list = False
     for kind, name in events:
         if kind == "end_map":
@@ -114,12 +125,18 @@ def _of_outer_object(events: Iterator[Event]) -> Iterator[Item]:
         first = next(events)
         if first[0] == "start_array" and name in ROW_LISTS and "columns" not in outer:
             has_list = True
-            yield from _listed(events, name, inherited(outer, "", name))
+            items = _listed(events, name, inherited(outer, "", name))
+            held += itertools.islice(items, 0 if name == "playlists" else _HELD_ROWS)
+            if name == "playlists" or len(held) >= _HELD_ROWS:
+                yield from itertools.chain(held, items)
+                held = []
         elif isinstance(value := _value(first, events), _Refused):
-            yield value, "", {}
             has_list = True
+            yield value, "", {}
         else:
             outer[name] = value
+    for item, name, _ in held:
+        yield item, name, inherited(outer, "", name)
     if not has_list:
         yield from ((item, "", {}) for item in _records(outer))
 

@@ -54,19 +54,25 @@ def _cells(item: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[st
     return cells
 
 
-def _holds_rows(name: str, value: object) -> bool:
-    return name in ROW_LISTS and isinstance(value, list) and all(type(v) is dict for v in value)
+def _row_list(item: Mapping[str, Any]) -> str | None:
+    """The name of the object's list of rows; None if the object is a row itself."""
+    for name in sorted(ROW_LISTS & item.keys()):
+        rows = item[name]
+        is_song = "lyrics" in item or ("artist" in item and not rows)
+        if isinstance(rows, list) and all(type(row) is dict for row in rows) and not is_song:
+            return name
+    return None
 
 
 def _flatten(item: Mapping[str, Any], kind: str, depth: int = 0) -> Iterator[dict[str, str]]:
     """The object's cells; or those of each object that it lists, with what they share."""
     if depth > MAX_DEPTH:
         raise TooDeepError
-    listed = next((name for name, value in item.items() if _holds_rows(name, value)), None)
+    listed = _row_list(item)
     if listed is None:
         yield _cells(item)
         return
-    shared = inherited(item, kind if listed != "songs" else "artists", listed)
+    shared = inherited(item, kind, listed)
     for inner in item[listed]:
         for cells in _flatten(inner, listed, depth + 1):
             yield shared | cells

@@ -9,9 +9,12 @@ from etl.ingest.rows import MAX_ROW_CHARACTERS, TOO_LONG, Rejection, Row
 
 UNKNOWN_ARTIST = "Unknown artist"
 
-_TRACK_NUMBER = re.compile(r"^(?:0\d[ ._-]+|\d\d?(?:\. | - )(?=.+ - ))")
+_TRACK_NUMBER = re.compile(r"^(?:0\d[ ._-]+|\d\d?(?:\. | - ))")
+_VERSION_NOTE = re.compile(
+    r"^(?:(?:\d{4} )?remaster|(?:live|remix|demo|\w+ (?:version|edit))$)", re.I
+)
 _MUSIC4ALL_ID = re.compile(r"(?=.*[a-z])(?=.+[A-Z0-9])[A-Za-z0-9]{16}")
-_GENERIC_FOLDERS = {"lyrics", "songs", "txt", "lrc", "texts", "data", "music", "corpus"}
+_GENERIC_FOLDERS = {"lyrics", "songs", "txt", "lrc", "texts", "data", "music", "audios"}
 
 _LRC_TAG = re.compile(r"^\[(ar|ti|al|length):([^\]\n]*)\][ \t]*$", re.MULTILINE | re.IGNORECASE)
 _LRC_FIELDS = {"ar": "artist", "ti": "title", "al": "album", "length": "duration"}
@@ -41,7 +44,7 @@ def names_from_place(place: PurePath) -> dict[str, str]:
     stem = _TRACK_NUMBER.sub("", place.stem)
     folders = [part for part in place.parts[:-1] if part.lower() not in _GENERIC_FOLDERS]
     parts = re.split(r" [-–—] |_-_", stem, maxsplit=1)
-    if len(parts) == 2 and not re.search(r"(?i)remaster|version$|edit$", parts[1].split(" - ")[0]):
+    if len(parts) == 2 and not _VERSION_NOTE.search(parts[1].split(" - ")[0]):
         return {"artist": parts[0], "title": parts[1], "folder": "/".join(folders)}
     return {"title": stem, **dict(zip(("artist", "album"), folders[-2:], strict=False))}
 
@@ -50,7 +53,7 @@ def song_row(file: File, line: int, stated: Mapping[str, str]) -> Row:
     """What the file states of its song comes before what its name suggests."""
     cells = names_from_place(file.place.with_name(file.name.name))
     cells |= {name: text for name, text in stated.items() if text.strip()}
-    cells.setdefault("lyrics", "")
+    cells.setdefault("lyrics", "")  # an empty file is a song that waits for the crawler
     cells.setdefault("artist", stated.get("composer") or stated.get("lyricist") or "")
     return line, tuple(cells), list(cells.values())
 

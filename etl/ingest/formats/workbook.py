@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping
 
 import openpyxl
 
-from etl.ingest.files import File, check_archive
+from etl.ingest.files import File, check_expansion
 from etl.ingest.formats.nested import cell_text
 from etl.ingest.formats.tables import HEADER_SEARCH_ROWS, find_header, no_columns
 from etl.ingest.rows import Row, UnreadableError
@@ -20,7 +20,7 @@ def _text(value: object) -> str:
 def read(file: File, _encoding: str, chosen: Mapping[str, str]) -> Iterator[Row]:
     with file.on_disk() as path, path.open("rb") as stream:
         with zipfile.ZipFile(path) as archive:
-            check_archive(archive)
+            check_expansion(sum(part.file_size for part in archive.infolist()), path.stat().st_size)
         with warnings.catch_warnings(action="ignore"):  # about styles, which are not read
             workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True)
         unrecognised, has_table = [], False

@@ -1,0 +1,76 @@
+import collections
+
+import pytest
+
+from etl.ingest.options import ImportOptions
+from etl.ingest.reading import Reading, read_records, sample_of
+from lyricsdb.errors import UserError
+from tests.ingest.helpers import records_of, titles, write
+
+TABLE = """artist,title,genre,release_date,views
+A,a,Hip-Hop,1989-12-31,5
+A,b,pop; rock,1990,50
+A,c,rock,1999,many
+A,d,,,500
+"""
+
+
+@pytest.mark.parametrize(
+    ("where", "expected"),
+    [
+        (["genre=hip hop"], "a"),
+        (["genre=rock,hiphop"], "abc"),
+        (["genre!=rock"], "ad"),
+        (["year=1990..1999"], "bc"),
+        (["year=1990-1998"], "b"),
+        (["year=..1989"], "a"),
+        (["decade=1990s"], "bc"),
+        (["Views>=50"], "bd"),
+        (["views>5", "genre=rock"], "b"),
+        (["title=a'; drop table x"], ""),
+    ],
+)
+def test_where(tmp_path, where, expected):
+    assert "".join(titles(records_of(write(tmp_path, "a.csv", TABLE), where=where))) == expected
+
+
+@pytest.mark.parametrize(
+    ("where", "message"),
+    [("gnre=rock", "no column 'gnre'"), ("rock", "not a condition"), ("views>x", "not a cond")],
+)
+def test_a_mistyped_condition_selects_nothing(tmp_path, where, message):
+    with pytest.raises(UserError, match=message):
+        next(read_records(write(tmp_path, "a.csv", TABLE), ImportOptions(where=(where,))))
+
+
+def sampled(paths, **options):
+    options = ImportOptions(**options)
+    sample = sample_of(paths, options)
+    return [record for path in paths for record in Reading(path, options, sample)]
+
+
+def dump(folder, name, numbers):
+    rows = (f"A,{n},{'pop' if n % 10 else 'jazz'},{1980 + n // 50}\n" for n in numbers)
+    return write(folder, name, "artist,title,genre,year\n" + "".join(rows))
+
+
+def test_a_sample_is_even_seeded_and_blind_to_the_order(tmp_path):
+    up, down = dump(tmp_path, "a.csv", range(1000)), dump(tmp_path, "b.csv", range(999, -1, -1))
+    options = {"sample": 20, "per": ("decade", "genre")}
+    records = sampled([up], **options)
+    groups = collections.Counter((r.release_year // 10, r.genres) for r in records)
+    assert list(groups.values()) == [20] * 4
+    assert len({record.release_year for record in records}) > 15
+    assert set(titles(sampled([down], **options))) == set(titles(records))
+    assert set(titles(sampled([up], **options, seed=1))) != set(titles(records))
+
+
+def test_a_sample_takes_whole_songs_across_files(tmp_path):
+    lyrics = "id,artist,title,lyrics\n" + "".join(f"x{n},A,{n},Rain\n" for n in range(50))
+    labels = "id,genre\n" + "".join(f"x{n},g{n % 2}\n" for n in range(50))
+    paths = [write(tmp_path, "a.csv", lyrics), write(tmp_path, "b.csv", labels)]
+    for options in ({"sample": 6}, {"sample": 3, "per": ("genre",)}):
+        counts = collections.Counter(record.external_id for record in sampled(paths, **options))
+        assert list(counts.values()) == [2] * 6
+    with pytest.raises(UserError, match="--per mood"):
+        sampled(paths, sample=3, per=("mood",))
