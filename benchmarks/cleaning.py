@@ -27,7 +27,8 @@ HOSTILE = (
     "a", "rain on tin ", "rain on tin\n", "(", "[", "*", "<", "{", "~", "-", "1", "A ", "A\n",
     "\\", "(a", "* a", "[a\n", "(*a*) ", "([a])", "See ", "See a LiveGet tickets ", " Lyrics",
     "You might also like", "chorus ", "a (x99999)\n", "[Chorus x9]\na\n\n[Chorus]\n\n", "(x9)\na\n",
-    "(repeat last 99999 lines)\na\n", "[00:01]", "[00:01]" * 40 + "a" * 200 + "\n", "<script>", "&amp;",
+    "(repeat last 99999 lines)\na\n", "[00:01]", "[00:01]" * 40 + "a" * 200 + "\n",
+    "<script>", "&amp;",
     "Ã©", "Ã", "\u0301\u0316", "Kim: ", "Kim: a\n", "F#m a ", "ha", "Music ", "www.", "é ",
     "written by ", "[Verse: a]", "lyrics from ", "a.", "\0", "\ud800",
 )  # fmt: skip

@@ -11,9 +11,6 @@ from lyricsdb.hashing import hash_id
 
 Row = dict[str, Any]
 
-# Raise it when choosing or grouping changes its results.
-_CHOOSER_VERSION = 1
-
 
 class Record(NamedTuple):
     record_id: int
@@ -22,7 +19,7 @@ class Record(NamedTuple):
     title: str | None
     lyrics: str | None
     is_instrumental: bool | None
-    has_shared_url: bool
+    has_shared_url: bool | None
     acoustic: dict[str, float]
     # What the current cleaner made of it in an earlier run.
     stored: Cleaned | None
@@ -43,7 +40,7 @@ class Rows:
 
 
 def rule_name(thesis_rule: bool) -> str:
-    return f"{'thesis' if thesis_rule else 'default'} {_CHOOSER_VERSION}, cleaner {CLEANER_VERSION}"
+    return f"{'thesis' if thesis_rule else 'default'} rule, cleaner {CLEANER_VERSION}"
 
 
 def clean_songs(songs: list[Song], *, thesis_rule: bool) -> Rows:
@@ -64,7 +61,7 @@ def clean_songs(songs: list[Song], *, thesis_rule: bool) -> Rows:
                 cleaned = seen[key]
                 rows.versions.append(_version_row(record.record_id, cleaned))
             if cleaned:
-                source, is_shared = record.source.casefold(), record.has_shared_url
+                source, is_shared = record.source.casefold(), bool(record.has_shared_url)
                 versions.append(Version(record.record_id, source, cleaned, is_shared))
         choice = choose(versions, thesis_rule=thesis_rule)
         rows.choices.append(_choice_row(song, choice) | {"rule": rule_name(thesis_rule)})

@@ -26,6 +26,9 @@ _TAG = re.compile(
 # Genius marks its texts by putting Cyrillic letters into Latin words.
 _DISGUISED = re.compile("(?<=[A-Za-z'])[еаосі]|[еаосі](?=[A-Za-z])")
 _LATIN = dict(zip("еаосі", "eaoci", strict=True))
+# Normalising a pile of combining marks takes quadratic time, and no script needs thirty.
+_MARK = r"(?:[^\w\s\x00-\x7f]|[\uff9e\uff9f])"
+_PILED_MARKS = re.compile(rf"{_MARK}{{30,}}+")
 _BLANK_LINES = re.compile(r"\n{3,}")
 
 
@@ -49,6 +52,8 @@ def repair(text: str, changes: Changes) -> str:
     if invisible := _INVISIBLE.findall(text):
         changes.record("invisible character", _code_points(invisible))
         text = _INVISIBLE.sub("", text)
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", changes.replace("encoding", _PILED_MARKS, text))
     return tidy(text)
 
 
@@ -73,7 +78,7 @@ def _repair_encoding(text: str, changes: Changes) -> str:
             "encoding", _code_points(disguised), " ".join(map(_LATIN.__getitem__, disguised))
         )
         text = _DISGUISED.sub(lambda match: _LATIN[match[0]], text)
-    return unicodedata.normalize("NFC", text)
+    return text
 
 
 def _repair_line(line: str, changes: Changes) -> str:

@@ -7,8 +7,8 @@ from etl.annotate.lyric import Section
 from etl.clean import limits
 from etl.clean.changes import Change, Changes
 
-# Raise it when `clean` changes its results: every stored version is then cleaned again.
-CLEANER_VERSION = "1"
+# Raise it when cleaning, choosing or grouping changes its results: all three are then redone.
+CLEANER_VERSION = "2"
 
 
 class Cleaned(NamedTuple):

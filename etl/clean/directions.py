@@ -37,7 +37,10 @@ INSTRUMENTS = frozenset(
 )
 _NUMBERS = {
     **{w: n for n, w in enumerate("one two three four five six seven eight nine ten".split(), 1)},
-    **{"eleven": 11, "twelve": 12, "sixteen": 16, "twenty": 20},
+    "eleven": 11,
+    "twelve": 12,
+    "sixteen": 16,
+    "twenty": 20,
 }
 _ORDINALS = {"first": 1, "second": 2, "third": 3, "fourth": 4, "i": 1, "ii": 2, "iii": 3, "iv": 4}
 _TIMES = {"once": 1, "twice": 2, "thrice": 3}
@@ -171,9 +174,9 @@ class _Reader:
             direction.is_silent |= kind == "instrumental"
             self.targets.append(Target(kind, self.next_name, self.next_times))
             self.next_name, self.next_times = "", None
-        elif token == "end" and self.position == 0 and (_kind(second) or _kind(third)):
-            direction.is_silent = True
-        elif token in INSTRUMENTS:
+        elif (
+            token == "end" and self.position == 0 and (_kind(second) or _kind(third))
+        ) or token in INSTRUMENTS:
             direction.is_silent = True
         elif token in _REPEAT:
             if (second, third) == ("and", "then") or second == "then":

@@ -58,7 +58,7 @@ def funnel(connection: Connection) -> list[Step]:
         # One snapshot, so that the counts add up while another command writes.
         connection.execute("set transaction isolation level repeatable read, read only")
         imported, crawled, unlinked, songs = connection.execute(_TOTALS).fetchall()[0]
-        rejections = Counter(dict(connection.execute(_REJECTIONS).fetchall()))
+        rejections: Counter[str] = Counter(dict(connection.execute(_REJECTIONS).fetchall()))
         statuses = connection.execute(_STATUSES).fetchall()
 
     def reasons(status: str) -> Counter[str]:

@@ -8,11 +8,11 @@ from etl.clean import remarks
 from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import (
     NAME_JOINER,
-    title_stem,
     bigrams,
     is_capitalised,
     is_vocable,
     squashed,
+    title_stem,
     words,
 )
 
@@ -34,6 +34,8 @@ _INTRODUCING = frozenset(
 )
 _GUESTS = re.compile(r"\b(?:featuring|feat|ft)\b\.? (.+)|\(with (.+)", re.I)
 _STARRED = re.compile(r"\*[^*\n]{1,90}\*")
+_CALLING = re.compile("[,!?]")
+_JOINED = re.compile(r"&|\band\b")
 _DASH = re.compile(" [-–—] ")
 _LONGEST_NAME = 200
 
@@ -126,6 +128,8 @@ def _may_be_name(text: str) -> bool:
     """Capitalised words, few to a name, that are not everyday ones."""
     parts = [found for part in NAME_JOINER.split(text) if (found := words(part))]
     if not parts or not is_capitalised(text) or max(map(len, parts)) > 3:
+        return False
+    if _CALLING.search(text) and not _JOINED.search(text):  # "Hello, Mister Marsh:"
         return False
     found = [word for part in parts for word in part]
     if remarks.is_personal(found) or not _INTRODUCING.isdisjoint(found):

@@ -54,7 +54,7 @@ _PENDING = """
 _RECORDS = f"""
     select song_id, record_id, source, artist, title,
         case when stored.status is null then left(lyrics, {limits.RAW_CHARACTERS + 1}) end,
-        is_instrumental, record_id in (select record_id from url_sharers),
+        is_instrumental, (select true from url_sharers where record_id = linked.record_id),
         stored.*, {", ".join(_ACOUSTIC)}
     from unnest(%(songs)s::bigint[]) as wanted (song_id)
     cross join lateral (
@@ -96,7 +96,7 @@ def refresh_lyrics(
 def _find_pending(connection: Connection, thesis_rule: bool) -> int:
     connection.execute("drop table if exists pg_temp.pending_songs, pg_temp.url_sharers")
     connection.execute(_SHARED_URLS, {"thesis_rule": thesis_rule})
-    connection.execute("analyze url_sharers")
+    connection.execute("create index on url_sharers (record_id); analyze url_sharers")
     count = connection.execute(_PENDING, {"rule": rule_name(thesis_rule)}).rowcount
     connection.execute("create index on pending_songs (song_id); analyze pending_songs")
     return count

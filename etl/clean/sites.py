@@ -19,21 +19,22 @@ _SUGGESTION_GLUED = re.compile(
     rf"(?<=\S){_SUGGESTION}(?! [a-z]|[)\"”,?!])\n?|(?<= ){_SUGGESTION}(?:\Z|(?=[\[A-Z]))"
 )
 _EXCERPT_FOOTER = re.compile(
-    r"(?:^\.\.\.\s{1,3})?\*{0,9} ?This Lyrics is NOT for Commercial use ?\*{0,9}(?:\s{0,2}\(\d{5,20}\))?",
+    r"(?:^\.\.\.\s{1,3})?\*{0,9} ?This Lyrics is NOT for Commercial use ?\*{0,9}"
+    r"(?:\s{0,2}\(\d{5,20}\))?",
     re.I | re.M,
 )
-_SITE_LINE = re.compile(
-    r"""^(?:tekst\ piosenki:?|historia\ edycji\ tekstu|poznaj\ historię\ zmian\ tego\ tekstu
-    |dodaj\ (?:adnotacje|interpretację)[^\n]{0,40}
-    |(?:submit|add|edit|print|correct)\ (?:corrections?|lyrics|these\ lyrics)
-    |thanks\ to\ [^\n]{1,150}\ for\ (?:adding|correcting|sending|submitting|these)[^\n]{0,10}\ lyrics\.?
-    |(?:\[\ ?)?(?:more\ )?lyrics\ (?:from|on|at|provided\ by|powered\ by|licensed)\b[^\n]{0,60}(?:\.com|lyricfind|musixmatch)[^\n]{0,60}
-    |paroles\ de\ la\ chanson\ [^\n]{1,150}\ par\ [^\n]{1,100}
-    |send\ "[^\n]{1,100}"\ ringtone\ to\ your\ cell[^\n]{0,10}
-    |external\ links|report\ a\ problem|sponsored\ links
-    )$\n?""",
-    re.I | re.M | re.X,
+_SITE_LINES = (
+    r"tekst piosenki:?|historia edycji tekstu|poznaj historię zmian tego tekstu",
+    r"dodaj (?:adnotacje|interpretację).{0,40}",
+    r"(?:submit|add|edit|print|correct) (?:corrections?|lyrics|these lyrics)",
+    r"thanks to .{1,150} for (?:adding|correcting|sending|submitting|these).{0,10} lyrics\.?",
+    r"(?:\[ ?)?(?:more )?lyrics (?:from|on|at|provided by|powered by|licensed)\b.{0,60}"
+    r"(?:\.com|lyricfind|musixmatch).{0,60}",
+    r"paroles de la chanson .{1,150} par .{1,100}",
+    r'send ".{1,100}" ringtone to your cell.{0,10}',
+    r"external links|report a problem|sponsored links",
 )
+_SITE_LINE = re.compile(rf"^(?:{'|'.join(_SITE_LINES)})$\n?", re.I | re.M)
 _TIME_STAMP = re.compile(r"\[\d{1,3}:\d\d(?:[.:]\d{1,3})?\]|<\d{1,3}:\d\d[.:]\d{1,3}>")
 _STAMPED_LINE = re.compile(r"((?:\[\d{1,3}:\d\d(?:[.:]\d{1,3})?\] ?)++)(.*)")
 _LRC_TAG = re.compile(
@@ -78,13 +79,14 @@ def _strip_heading(text: str, title: str | None, page: Page, changes: Changes) -
     has_menu = _MENU.match(text) is not None
     is_page = has_menu or _EMBED.search(text[-60:]) is not None
     if is_page and not match:
-        match = re.match(r"([^\n]{1,700}?) Lyrics", text)
+        # A page copied from a browser has its menu on lines of their own.
+        match = re.match(r"(.{1,700}?) Lyrics", text, re.S if has_menu else 0)
     if not match:
         return text
     rest = text[match.end() :]
     if not (is_page or rest.startswith("[")):
         # A sung line may hold the word too, so it takes the title to tell.
-        is_alone = rest[:1] in ("", "\n")
+        is_alone = rest[:1] in ("", "\n") or rest[0].isupper()
         if not (squashed(title) in squashed(match[1]) if title else is_alone):
             return text
     if is_page and page.heading is None:

@@ -4,7 +4,7 @@ import re
 
 from etl.clean.changes import Changes
 from etl.clean.sites import Page
-from etl.clean.words import title_stem, squashed, words
+from etl.clean.words import squashed, title_stem, words
 
 Verdict = tuple[str, str]
 

@@ -1,4 +1,4 @@
-"""Site noise and Wurzinger's annotations go; their sung look-alikes stay. All lyrics are invented."""
+"""Site noise and Wurzinger's annotations go; their sung look-alikes stay."""
 
 import pytest
 
@@ -22,6 +22,8 @@ def cleaned(text, title="Paper Boat"):
         f"{BOTH}See Ada Vale LiveGet tickets as low as $21You might also like7Embed",
         f"{RAIN}\nYou might also like{WIND}",
         f"8 ContributorsTranslationsDeutschPaper Boat Lyrics[Verse 1]\n{BOTH}",
+        f"8 Contributors\nTranslations\nDeutsch\nPaper Boat Lyrics\n{BOTH}",
+        f"Paper Boat Lyrics{BOTH}",
         f"1 ContributorPaper Boat Lyrics{BOTH}",
         f"3 ContributorsPaper Boat LyricsAbout a boat.\nIt sinks… Read More [Verse 1]\n{BOTH}",
         f"About a boat… Read More\n{BOTH}",
@@ -29,10 +31,10 @@ def cleaned(text, title="Paper Boat"):
         f"{BOTH}\nSubmit Corrections\nThanks to Kim for adding these lyrics.",
         f"<div>{RAIN}<script>var slot=1</script><br>{WIND}</div>",
         f"[ar:Ada Vale]\n[00:01.20]{RAIN}\n[00:04.00]Wind <00:04.50>in wires",
-        f"\ufeff\n\n  Rain\u2005on\u205ftin \r\nWind\u200b  in\twires\r\n\r\n",
+        "\ufeff\n\n  Rain\u2005on\u205ftin \r\nWind\u200b  in\twires\r\n\r\n",
         f"Rain on t\0in\n{WIND}\ud800",
         f"{RAIN}\\n{WIND}",
-        f"Rain on tin\nWind in wir\u0435s",
+        "Rain on tin\nWind in wir\u0435s",
         f"-----\n{BOTH}\n~~~",
     ],
 )
@@ -93,8 +95,16 @@ def test_fades_go(ending):
         *["Written by the rain", "Music by the river", "Copyright my heart", "Time 3 and four"],
         *["Repeat after me", "Repeat, repeat", "Fade", "Fade out", "Fade into the hedge", "Break"],
         *["Drop", "Solo", "Two times", "Twice", "Alone, solo (solo)", "Row (one more time)"],
-        *["(Oh, oh)", "(Row it home)", "And she said:", "Question: who rows?", "Listen:"],
+        *[
+            "(Oh, oh)",
+            "(Row it home)",
+            "And she said:",
+            "Question: who rows?",
+            "Hello, Mister Marsh:",
+            "Listen:",
+        ],
         *["My white X6", "Out in the 4x4", "Row the f***ing boat", "What the **** is that"],
+        *["Hello, Mister Marsh:"],
         *["Me - and you", "End of the line", "1, 2, 3, 4", "I <3 you", "Verse two, here I come"],
     ],
 )
@@ -141,5 +151,6 @@ def test_a_line_with_several_stamps_is_sung_at_each():
 
 
 def test_chordpro():
-    text = "{title:Paper Boat}\n# in G\n{soc}\n[G]Rain on [D/F#]tin\n{eoc}\n\nWi[C]nd in wires\n\n{chorus}"
+    text = "{title:Paper Boat}\n# in G\n{soc}\n[G]Rain on [D/F#]tin\n{eoc}\n\n"
+    text += "Wi[C]nd in wires\n\n{chorus}"
     assert cleaned(text).text == f"{RAIN}\n\n{WIND}\n\n{RAIN}"

@@ -60,7 +60,8 @@ def test_choices_context_and_groups(db):
     assert load(db, RECORDS) == 5
     assert column(db, "status") == {
         **dict.fromkeys(["Ada", "Bo", "Cy"], "ok"),
-        **{"Di": "instrumental", "Ed": "no_lyrics"},
+        "Di": "instrumental",
+        "Ed": "no_lyrics",
     }
     assert column(db, "agreeing_source_count")["Ada"] == 3
     assert column(db, "context")["Ada"] == {
