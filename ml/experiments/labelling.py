@@ -63,7 +63,7 @@ class Trained(NamedTuple):
     importances: list[Importance]
 
 
-def _work(job: Job) -> Tested | Trained:
+def work(job: Job) -> Tested | Trained:
     problem, quantity = job.problem, not job.problem.classes
     trained, tested = np.flatnonzero(~job.tested), np.flatnonzero(job.tested)
     labels = problem.labels[trained]
@@ -194,7 +194,7 @@ def run_labelling(connection: Connection, options: Options, workers: Workers) ->
             groups = protocol_groups(corpus.songs, options.protocols[0])
             jobs.append(Job(problem, "", groups, 0, 0, np.zeros(len(corpus), bool), options.seed))
         finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
-        for result in running.run_jobs(_work, jobs, workers, len(corpus), options.task):
+        for result in running.run_jobs(work, jobs, workers, len(corpus), options.task):
             if isinstance(result, Trained):
                 run.log_importances(result.importances)
                 storage.save_model(run, options.task, corpus, result.model)

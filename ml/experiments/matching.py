@@ -90,7 +90,7 @@ def _plain_chances(job: Job, contender: Contender) -> Array:
     return chances[tested]
 
 
-def _work(job: Job) -> Tested:
+def work(job: Job) -> Tested:
     cases = job.draws.cases[job.draws.cases["fold"] == job.fold]
     chances = {contender: _plain_chances(job, contender) for contender in job.problem.contenders}
     if job.problem.optional is not None:
@@ -244,7 +244,7 @@ def run_matching(connection: Connection, options: Options, workers: Workers) -> 
         fits = tasks * (len(contenders) - 1) + with_default * len(jobs) + to_save
         note(f"Training {len(data.names):,} playlists among {len(corpus):,} songs: {fits:,} fits.")
         finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
-        for protocol, chances in running.run_jobs(_work, jobs, workers, len(corpus), options.task):
+        for protocol, chances in running.run_jobs(work, jobs, workers, len(corpus), options.task):
             finished[protocol].append(chances)
             if sum(map(len, finished[protocol])) == len(drawn[protocol].cases):
                 chances = pd.concat(finished.pop(protocol)).sort_index()

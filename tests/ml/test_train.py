@@ -1,0 +1,184 @@
+"""Experiments from the marts to `marts.results`."""
+
+import subprocess
+import sys
+import time
+
+import pytest
+
+from lyricsdb.connection import scalar
+from lyricsdb.errors import UserError
+from lyricsdb.frames import read_frame
+from lyricsdb.records import Record, add_records
+from ml.defaults import run_experiment, train_defaults
+from ml.model.storage import latest_model
+from ml.options import Options
+from tests.ml import invented
+
+SCORES = """
+    select target, protocol, feature_set, classifier, metric, score, ci_low, ci_high
+    from marts.results order by 1, 2, 3, 4, 5
+"""
+
+
+def overall(connection, task, metric):
+    """Scores by protocol and classifier."""
+    query = """
+        select protocol, classifier, score from marts.results
+        where task = %s and metric = %s and target = 'all'
+    """
+    return {tuple(key): score for *key, score in connection.execute(query, [task, metric])}
+
+
+@pytest.mark.parametrize("protocol", ["strict", "thesis"])
+def test_default_models_learn_what_is_there_and_baselines_do_not(trained, protocol):
+    genre, year = overall(trained, "genre", "macro_f1"), overall(trained, "year", "mae")
+    playlist = overall(trained, "playlist", "accuracy")
+    assert min(genre[protocol, "default"], genre[protocol, "linear_svm"]) > 0.95
+    assert genre[protocol, "chance"] < 0.45
+    assert year[protocol, "default"] < year[protocol, "chance"] / 2
+    assert year[protocol, "artefact"] > year[protocol, "chance"] * 0.8
+    assert playlist[protocol, "default"] > 0.8 > playlist[protocol, "chance"]
+
+
+def test_strict_folds_keep_artists_and_covers_together(trained):
+    query = """
+        select count(*) from (
+            select from ml.folds, unnest(song_ids, folds.folds) as tested (song_id, fold)
+            join marts.songs using (song_id)
+            where protocol = %s group by run_id, target, repeat, {} having count(distinct fold) > 1
+        ) as divided
+    """
+    assert scalar(trained, "select count(*) - count(distinct group_id) from marts.songs") == 1
+    assert scalar(trained, query.format("artist_id"), ["strict"]) == 0
+    assert scalar(trained, query.format("group_id"), ["strict"]) == 0
+    assert scalar(trained, query.format("artist_id"), ["thesis"]) > 0
+
+
+def test_logged_predictions_give_the_logged_score(trained):
+    error = scalar(
+        trained,
+        """
+        select avg(abs(actual_value - predicted_value)) from ml.predictions
+        join ml.runs using (run_id) where task = 'year' and protocol = 'strict'
+        """,
+    )
+    assert error == pytest.approx(overall(trained, "year", "mae")["strict", "default"])
+
+
+def test_each_draw_has_as_many_negatives_as_the_playlist_has_songs(trained):
+    draws = trained.execute(
+        """
+        select count(tracks.song_id), count(*), array_agg(tested.song_id order by tested.song_id)
+        from ml.folds cross join unnest(song_ids) as tested (song_id)
+        left join marts.playlist_tracks as tracks
+            on tracks.song_id = tested.song_id and playlist = target
+        where target = 'Seaside' and protocol = 'thesis' group by repeat
+        """
+    ).fetchall()
+    assert [draw[:2] for draw in draws] == [(18, 36)] * 5
+    assert len({tuple(draw[2]) for draw in draws}) == 5
+
+
+def test_what_mattered_and_what_was_skipped_are_logged(trained):
+    best = "select name from ml.importances where target = %s and kind = 'word' and rank = 1"
+    assert scalar(trained, best, ["metal"]) in invented.NOUNS["metal"]
+    assert scalar(trained, best, ["Seaside"]) == "ocean"
+    assert dict(trained.execute("select target, reason from ml.skips").fetchall()) == {
+        "jazz": "a class needs 10 songs",
+        "Tiny": "fewer than 8 usable songs",
+    }
+
+
+def test_a_finished_run_is_not_redone_but_a_lost_model_is_saved_again(trained, capsys):
+    before = trained.execute("select xmin::text, * from ml.scores").fetchall()
+    path = latest_model(trained, "year").path
+    path.write_bytes(b"")
+    assert list(train_defaults(trained)) == ["genre", "year", "popularity", "playlist"]
+    assert trained.execute("select xmin::text, * from ml.scores").fetchall() == before
+    assert capsys.readouterr().err.count("scores already") == 4
+    assert path.stat().st_size > 0
+
+
+@pytest.mark.parametrize(
+    ("task", "metric", "chance", "margin"),
+    [
+        ("genre", "balanced_accuracy", 1 / 3, 0.13),
+        ("popularity", "balanced_accuracy", 0.5, 0.15),
+        ("playlist", "accuracy", 0.5, 0.15),
+        ("year", "mae", None, 1.5),
+    ],
+)
+def test_shuffled_labels_score_at_chance(untrained, task, metric, chance, margin):
+    """The margins are about three standard errors at this size."""
+    run_experiment(untrained, Options(task, shuffle_labels=True, repeats=1))
+    scores = overall(untrained, task, metric)
+    for protocol in ("strict", "thesis"):
+        expected = chance or scores[protocol, "chance"]
+        assert scores[protocol, "default"] == pytest.approx(expected, abs=margin)
+    assert latest_model(untrained, task) is None
+
+
+def test_a_killed_run_resumes_to_the_same_scores(untrained, untrained_name, new_database, capsys):
+    arguments = ["genre", "--repeats", "2"]
+    with subprocess.Popen([sys.executable, "-m", "ml.train", *arguments]) as process:
+        while process.poll() is None and not scalar(untrained, "select count(*) from ml.scores"):
+            time.sleep(0.005)
+        process.kill()
+    assert scalar(untrained, "select count(finished_at) from ml.runs") == 0
+    assert run_experiment(untrained, Options("genre", repeats=2)) == 1
+    assert "Resuming run 1" in capsys.readouterr().err
+    assert latest_model(untrained, "genre").path.exists()
+    with new_database(untrained_name) as undisturbed:
+        run_experiment(undisturbed, Options("genre", repeats=2))
+        assert read_frame(undisturbed, SCORES).equals(read_frame(untrained, SCORES))
+
+
+def test_an_imported_column_is_a_task_and_its_labels_stay_data(untrained, invoke):
+    result = invoke("train", "MOOD", "--protocol", "strict", "--where", "title like 'Song%'")
+    assert "120 songs: 21 fits" in result.stderr
+    assert overall(untrained, "MOOD", "macro_f1")["strict", "default"] > 0.9
+    targets = {row[0] for row in untrained.execute("select target from ml.scores")}
+    assert targets == {"all", *invented.MOODS}
+
+
+def test_a_query_gives_labels_and_flags_pick_the_models(untrained, invoke):
+    labels = "select song_id, year - 1960 from songs;"
+    picks = ["--set", "LX+pronouns,tfidf", "--classifier", "knn", "--folds", 3]
+    invoke("train", "age", "--labels", labels, *picks)
+    cells = """
+        select distinct feature_set, cardinality(fold_scores) from ml.scores
+        where classifier = 'knn' and metric = 'mae'
+    """
+    assert set(untrained.execute(cells)) == {("LX+pronouns", 3), ("tfidf", 3)}
+    assert latest_model(untrained, "age") is None
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (Options("genre", where="artist in ('Band 1', 'Band 2')"), "Too few songs to learn genre"),
+        (Options("year", where="year = 1960"), "Too few songs to learn year"),
+        (Options("playlist", min_size=50), "No playlist has 50 or more"),
+        (Options("playlist", where="lyrics like '%ocean%'"), "--background"),
+        (Options("playlist", background="absent"), "background 'absent' cannot be used"),
+        (Options("genre", where="false"), "No usable song passes"),
+        (Options("genre", where="yeer > 1"), 'column "yeer" does not exist'),
+        (Options("genre", where="true)); delete from raw.records; select ((1"), "refused --where"),
+        (Options("x", labels="select 1, nextval('ml.runs_run_id_seq')"), "read-only"),
+        (Options("x", labels="select song_id, null from songs"), "None of the chosen"),
+        (Options("tempi"), "Choose from genre, year, popularity, playlist, mood"),
+        (Options("genre", sets=("LX+XY",)), "No feature set, family or feature is named 'XY'"),
+        (Options("year", classifiers=("logistic",)), "No model of a quantity"),
+    ],
+)
+def test_what_cannot_be_trained_gets_a_message_and_no_run(trained, options, message):
+    with pytest.raises(UserError, match=message):
+        run_experiment(trained, options)
+    assert scalar(trained, "select count(*) from ml.runs") == 4
+
+
+def test_outdated_marts_are_refused(untrained):
+    add_records(untrained, [Record(source="file", artist="New", title="Song")])
+    with pytest.raises(UserError, match="imported or crawled after"):
+        run_experiment(untrained, Options("genre"))
