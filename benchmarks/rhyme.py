@@ -4,11 +4,13 @@ python -m benchmarks.rhyme DATA_FOLDER
 """
 
 import csv
+import gc
 import gzip
 import re
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
+from statistics import fmean
 
 import click
 import numpy as np
@@ -106,9 +108,9 @@ def guessing_rows() -> list[tuple[str, float]]:
         for ours, gold in pairs
     ]
     return [
-        (f"Words right, of {len(words)}", np.mean([ours in gold for ours, gold in plain])),
-        ("Words right with stress", np.mean([ours in gold for ours, gold in pairs])),
-        ("Syllable count right", np.mean(counts)),
+        (f"Words right, of {len(words)}", fmean([ours in gold for ours, gold in plain])),
+        ("Words right with stress", fmean([ours in gold for ours, gold in pairs])),
+        ("Syllable count right", fmean(counts)),
         ("Phone error rate", errors / sum(len(gold[0]) for _, gold in plain)),
     ]
 
@@ -143,6 +145,7 @@ def milliseconds(lyrics: list[Lyric]) -> Iterator[tuple[str, float]]:
         compute = all_families()[name].compute
         for lyric in lyrics[:_WARM_UP]:
             compute(lyric)
+        gc.freeze()  # as in a worker, no time goes on collecting among the loaded models
         start = time.process_time()
         for lyric in lyrics[_WARM_UP:]:
             compute(lyric)

@@ -52,7 +52,7 @@ def training_data(data: Path) -> tuple[list[Verse], list[Verse]]:
     )
 
 
-def _sound_examples(verses: Sequence[Verse]) -> list[Example]:
+def _sound_examples(verses: Sequence[Verse]) -> list[tuple[Cues, bool]]:
     return [
         (max(found, key=_closeness), scheme[earlier] == scheme[later])
         for endings, scheme in verses
@@ -66,7 +66,7 @@ def _closeness(found: Cues) -> tuple[float, ...]:
 
 
 def _regress(
-    names: Sequence[str], examples: list[Example], shares: list[float] | None = None
+    names: Sequence[str], examples: Sequence[Example], shares: list[float] | None = None
 ) -> dict[str, float]:
     inputs, answers = zip(*examples, strict=True)
     fitted = LogisticRegression(max_iter=1000).fit(inputs, answers, sample_weight=shares)

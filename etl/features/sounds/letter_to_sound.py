@@ -65,7 +65,8 @@ def active_inputs(word: str) -> NDArray[np.intp]:
     padded = np.zeros(_BEFORE + len(word) + _AFTER, np.intp)
     padded[_BEFORE:-_AFTER] = np.frombuffer(word.encode("ascii"), np.uint8) - (ord("a") - 1)
     places = np.arange(_WIDTH)
-    return padded[np.arange(len(word))[:, None] + places] + places * _SYMBOLS
+    windows: NDArray[np.intp] = padded[np.arange(len(word))[:, None] + places]
+    return windows + places * _SYMBOLS
 
 
 @functools.cache

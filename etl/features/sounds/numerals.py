@@ -1,6 +1,6 @@
 """Digits as they are sung."""
 
-_SMALL = (  # noqa: SIM905
+_SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
     "fifteen sixteen seventeen eighteen nineteen"
 ).split()

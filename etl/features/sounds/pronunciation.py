@@ -13,7 +13,7 @@ from etl.features.sounds.numerals import numeral_words
 # Raise it when these rules or the letter-to-sound model change.
 _VERSION = 1
 
-# Longer strings are no words, and taking them apart would recurse without bound.
+# Longer strings are no words. They are guessed in pieces, which bounds recursion and memory.
 _LONGEST_WORD = 40
 
 # Sung forms that the dictionary lacks, or knows only as an abbreviation or a name.
@@ -223,4 +223,6 @@ def _guessed(letters: str) -> Phones:
     is_initials = len(letters) <= 4 and not re.search(r"[aeiouy]|(.)\1$", letters)
     if is_initials:
         return tuple(phone for letter in letters for phone in look_up(letter)[0])
-    return guess(_STRETCH.sub(r"\1\1", letters))
+    letters = _STRETCH.sub(r"\1\1", letters)
+    parts = (letters[at : at + _LONGEST_WORD] for at in range(0, len(letters), _LONGEST_WORD))
+    return tuple(phone for part in parts for phone in guess(part))

@@ -26,7 +26,7 @@ Codes = NDArray[np.uint8]
 WEAK_WORDS = frozenset(
     """a all and be but cause don't em for from get got her him his i i'm i've im in is it it's
     like me my no now of on or our ours out so that the they this to up was we were when with
-    ya ya'll you your""".split()  # noqa: SIM905
+    ya ya'll you your""".split()
 )
 
 # A sound is one byte: a consonant's code, a boundary, or a vowel with its stress.
