@@ -5,10 +5,15 @@ load. So common English words decide first, and a model sees only the lines that
 """
 
 import functools
+import gzip
 import math
 from collections import Counter
+from collections.abc import Container
+
+import orjson
 
 from etl.clean.words import is_vocable, words
+from etl.resources.packaged import package_file
 
 # Frequent in English songs, and rare in other languages: hence no "a", "me", "no", "in" or "so".
 COMMON_ENGLISH = frozenset(
@@ -103,7 +108,8 @@ def _may_be_foreign(distinct: set[str]) -> bool:
 
 
 @functools.cache
-def _dictionary() -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(word.replace("'", "") for word in SpellChecker("en").word_frequency.keys())  # noqa: SIM118
+def _dictionary() -> Container[str]:
+    # Reading the word list takes a fraction of the time that building a spell checker takes.
+    packed = package_file("spellchecker", "resources/en.json.gz").read_bytes()
+    counts: dict[str, int] = orjson.loads(gzip.decompress(packed).lower().replace(b"'", b""))
+    return counts

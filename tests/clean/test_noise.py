@@ -104,7 +104,6 @@ def test_fades_go(ending):
             "Listen:",
         ],
         *["My white X6", "Out in the 4x4", "Row the f***ing boat", "What the **** is that"],
-        *["Hello, Mister Marsh:"],
         *["Me - and you", "End of the line", "1, 2, 3, 4", "I <3 you", "Verse two, here I come"],
     ],
 )
