@@ -1,0 +1,36 @@
+"""Self-contained HTML pages: what the report and the explained song share."""
+
+import base64
+import hashlib
+from pathlib import Path
+
+import jinja2
+from markupsafe import Markup
+
+_PACKAGE = Path(__file__).parent.parent
+
+
+def _asset(name: str) -> str:
+    return (_PACKAGE / name).read_text("utf-8")
+
+
+def render(page: str, **values: object) -> str:
+    """Fill `<page>/page.html`, with the `page.css` and `page.js` beside it."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(_PACKAGE),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    script = _asset("pages/base.js") + _asset(f"{page}/page.js")
+    return environment.get_template(f"{page}/page.html").render(
+        style=Markup(_asset("pages/base.css") + _asset(f"{page}/page.css")),
+        script=Markup(script),
+        script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+        **values,
+    )
+
+
+def counted(count: int, noun: str, plural: str | None = None) -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

@@ -1,0 +1,109 @@
+"""What a section is made of. All text here is plain: each output escapes it in its own way."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import ClassVar, Literal, NamedTuple
+
+import pandas as pd
+
+from lyricsdb.terminal import printable
+
+_MOST_ROWS_UNSEARCHED = 30
+_MOST_CHARACTERS = 600
+_WIDEST_TO_SHRINK = 440
+
+
+def is_missing(value: object) -> bool:
+    return value is None or value is pd.NA or value != value
+
+
+class Estimate(NamedTuple):
+    """A value with its 95% interval, if it has one."""
+
+    value: float | None
+    low: float | None = None
+    high: float | None = None
+
+
+@dataclass(frozen=True)
+class Column:
+    """`spec` formats a number. Neighbours with the same `group` share a heading above theirs."""
+
+    heading: str
+    spec: str | None = None
+    group: str = ""
+    is_prose: bool = False
+
+    @property
+    def kind(self) -> str:
+        return "prose" if self.is_prose else "name" if self.spec is None else "number"
+
+    def shown(self, cell: object) -> tuple[str, str]:
+        """The cell's text, and that of its interval."""
+        if isinstance(cell, Estimate):
+            value, low, high = (self.shown(part)[0] for part in cell)
+            return value, "" if is_missing(cell.low) else f"[{low}, {high}]"
+        if is_missing(cell):
+            return "" if self.spec is None else "–", ""
+        if self.spec is None:
+            text = printable(cell)
+            return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…", ""
+        return format(cell, self.spec).replace("-", "−"), ""
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    caption: str
+    columns: Sequence[Column]
+    rows: Sequence[Sequence[object]]
+
+    @property
+    def groups(self) -> list[tuple[str, int]]:
+        """The upper row of headings, with the number of columns under each; empty if none."""
+        names = [column.group for column in self.columns]
+        return [(name, len(list(run))) for name, run in itertools.groupby(names) if any(names)]
+
+    @property
+    def is_long(self) -> bool:
+        return len(self.rows) > _MOST_ROWS_UNSEARCHED
+
+
+class Panel(NamedTuple):
+    """One drawing. Its size is in CSS pixels."""
+
+    title: str
+    svg: str
+    width: int
+    height: int
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > _WIDEST_TO_SHRINK
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Panels stand side by side where there is room, and one under another where there is not."""
+
+    kind: ClassVar[str] = "figure"
+    caption: str
+    panels: Sequence[Panel]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Backticks enclose a command or the name of a relation."""
+
+    text: str
+    kind: Literal["paragraph", "heading", "warning", "muted"] = "paragraph"
+
+
+Block = Table | Figure | Text
+
+
+class Section(NamedTuple):
+    anchor: str
+    title: str
+    blocks: Sequence[Block]
