@@ -12,11 +12,12 @@ import numpy as np
 
 from ml.arrays import Array
 from ml.model.blocks import AUDIO, EMBEDDING, LYRICS
+from ml.model.ridge import Linear
 
 # For each block, an array of songs x outputs x inputs of the blend. NaN where it has no opinion.
 Evidence = Mapping[str, Array]
-# From the evidence of some rows, and those rows, to the inputs' weights and then an intercept.
-Weigh = Callable[[Array, Array], Array | None]
+# From the evidence of some rows, and those rows, to their weights; None if the rows are too few.
+Weigh = Callable[[Array, Array], Linear | None]
 
 
 def views(optional: Sequence[str]) -> list[str]:
@@ -39,7 +40,7 @@ def _gather(evidence: Evidence, view: str) -> tuple[Array, Array]:
 
 @dataclass(frozen=True)
 class Blend:
-    weights: dict[str, Array]
+    weights: dict[str, Linear]
 
     @classmethod
     def fit(cls, evidence: Evidence, weigh: Weigh) -> "Blend":
@@ -57,5 +58,5 @@ class Blend:
         for name, weights in self.weights.items():
             if allowed.issuperset(name.split("+")):
                 rows, stacked = _gather(evidence, name)
-                scores[rows] = stacked @ weights[:-1] + weights[-1]
+                scores[rows] = weights.apply(stacked)
         return scores

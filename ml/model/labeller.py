@@ -4,8 +4,7 @@ import functools
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import optimize, special
-from sklearn.linear_model import LinearRegression
+from scipy import special
 
 from ml.arrays import Array
 from ml.folds import random_folds
@@ -13,6 +12,7 @@ from ml.model import blocks
 from ml.model.blend import Blend, Evidence
 from ml.model.inputs import Inputs
 from ml.model.ridge import Linear, fit_ridges
+from ml.model.weighing import weigh_for_classes, weigh_for_quantity
 
 _INNER_FOLDS = 4
 # So many songs in one inner fold are enough to weigh a handful of blocks.
@@ -20,14 +20,12 @@ _ENOUGH_HELD_OUT = 3_000
 _CLASS_PENALTIES = {
     blocks.WORDS: 1.5,
     blocks.CHARACTERS: 1.5,
-    blocks.FEATURES: 3.0,
+    blocks.FEATURES: 1.5,
     blocks.EMBEDDING: 3.0,
     blocks.AUDIO: 3.0,
 }
 # A quantity has one target, with less noise in it than a class's ones and zeros.
 _QUANTITY_PENALTY_FACTOR = 0.3
-# Above 0, so that blocks which know nothing still guess, and not always the first class.
-_LEAST_CLASS_WEIGHT = 0.01
 
 
 def _song_weights(labels: Array, groups: Array, classes: list[str]) -> Array:
@@ -37,32 +35,6 @@ def _song_weights(labels: Array, groups: Array, classes: list[str]) -> Array:
     if classes:
         weights /= np.bincount(labels, weights)[labels]
     return np.asarray(weights / weights.mean())
-
-
-def _weigh_for_classes(labels: Array, weights: Array, evidence: Array, rows: Array) -> Array:
-    """One weight for each block, by the likelihood of a softmax."""
-    shares = weights[rows] / weights[rows].sum()
-    of_truth = evidence[np.arange(len(rows)), labels[rows]]
-    penalty = 0.1 / len(rows)  # keeps the weights finite when every song is right
-
-    def loss(block_weights: Array) -> tuple[float, Array]:
-        scores = evidence @ block_weights
-        surprise = special.logsumexp(scores, axis=1) - of_truth @ block_weights
-        expected = np.einsum("sc,scb->sb", special.softmax(scores, axis=1), evidence)
-        return (
-            shares @ surprise + penalty * block_weights @ block_weights / 2,
-            shares @ (expected - of_truth) + penalty * block_weights,
-        )
-
-    start = np.ones(evidence.shape[2])
-    bounds = [(_LEAST_CLASS_WEIGHT, None)] * len(start)
-    return np.append(optimize.minimize(loss, start, jac=True, bounds=bounds).x, 0)
-
-
-def _weigh_for_quantity(labels: Array, weights: Array, evidence: Array, rows: Array) -> Array:
-    fitted = LinearRegression(positive=True).fit(evidence[:, 0], labels[rows], weights[rows])
-    # The median, not the mean, is the offset with the least absolute error.
-    return np.append(fitted.coef_, np.median(labels[rows] - evidence[:, 0] @ fitted.coef_))
 
 
 @dataclass(frozen=True)
@@ -124,7 +96,7 @@ def fit_labeller(
             scores[rows & known] = ridge.apply(columns)[rows & known]
         fitted[name], evidence[name] = block, scores[:, :, None]
         del columns  # before the next block's are made
-    weigh = _weigh_for_classes if classes else _weigh_for_quantity
+    weigh = weigh_for_classes if classes else weigh_for_quantity
     blend = Blend.fit(evidence, functools.partial(weigh, labels, weights))
     limits, margins = [float(labels.min()), float(labels.max())], []
     if not classes:

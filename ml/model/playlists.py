@@ -16,6 +16,7 @@ from ml.folds import random_folds
 from ml.model import blocks
 from ml.model.blend import Blend, Evidence
 from ml.model.inputs import Inputs
+from ml.model.ridge import Linear
 
 _INNER_FOLDS = 5
 _NEGATIVES_A_SONG = 3
@@ -74,11 +75,11 @@ def _evidence(nearness: Array, known: Array) -> Array:
     return np.where(known, np.arcsinh(nearness), np.nan)[:, None, None]
 
 
-def _weigh(belongs: Array, evidence: Array, rows: Array) -> Array | None:
+def _weigh(belongs: Array, evidence: Array, rows: Array) -> Linear | None:
     if np.bincount(belongs[rows], minlength=2).min() < _FEWEST_FOR_A_VIEW:
         return None
     fitted = LogisticRegression(C=0.3, class_weight="balanced").fit(evidence[:, 0], belongs[rows])
-    return np.append(fitted.coef_, fitted.intercept_)
+    return Linear(fitted.coef_[0], fitted.intercept_)
 
 
 def _practice_pairs(members: Matrix) -> tuple[Pairs, Array]:
