@@ -15,7 +15,7 @@ from spacy.vocab import Vocab
 Floats = NDArray[np.float32]
 Word = tuple[str, str, bool]  # form, norm, and whether a space follows
 
-_REMEMBERED_WORDS = 100_000
+_REMEMBERED_WORDS = 60_000
 _BLOCK_ROWS = 1024  # keeps a layer's intermediate values in the processor's cache
 _WINDOW = np.array([-1, 0, 1])
 

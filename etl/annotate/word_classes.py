@@ -11,7 +11,7 @@ from etl.annotate.lyric import Line
 
 Usage = tuple[str, str, str]  # form, tag and dependency label
 
-_REMEMBERED_USAGES = 300_000
+_REMEMBERED_USAGES = 200_000
 _FORMS_OF_BE = frozenset({"is", "are", "was", "were", "'s", "'re"})
 
 

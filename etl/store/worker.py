@@ -93,13 +93,15 @@ def _compute_into(
         rows.add_findings(family, text_id, lyric, result.findings)
 
 
+# As a decorator, so that the batch's objects are gone before the collector resumes.
+@_collector_paused()
 def compute_batch(batch: Batch) -> int:
     """Compute and commit the batch. Returns the number of its texts."""
     _check_versions(batch)
     text_ids = list(batch.families_by_text)
     rows = Rows(batch.versions)
     no_song = SongContext()
-    with connect(create=False) as connection, _collector_paused():
+    with connect(create=False) as connection:
         lyrics = _lyrics(connection, text_ids, rows)
         songs = _songs(connection, text_ids)
         # Family by family, which keeps each one's code and tables in the processor's cache.
@@ -110,4 +112,7 @@ def compute_batch(batch: Batch) -> int:
                     for target in songs[text_id] if by_song else [((text_id,), no_song)]:
                         _compute_into(rows, family, text_id, lyric, target)
         rows.commit(connection, batch.families_by_text)
+    for lyric in lyrics.values():
+        if isinstance(lyric, Lyric):
+            lyric.release()
     return len(text_ids)

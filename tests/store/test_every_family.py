@@ -68,7 +68,7 @@ def test_analyze_gives_the_stored_values(built_db, cli, tmp_path):
 def test_the_transformer_is_a_step_of_a_pipeline():
     step = versebase.LyricFeatures(sets=["LEN"])
     matrix = clone(step).set_output(transform="pandas").fit_transform([LYRICS[0], None, "[Solo]"])
-    assert matrix["line_count"][0] == sum(map(bool, LYRICS[0].splitlines()))
+    assert matrix["line_count"][0] == len(LYRICS[0].splitlines())
     assert matrix.iloc[1:].isna().all(axis=None)
     assert make_pipeline(step, SimpleImputer()).fit_transform(LYRICS[:3]).shape == (3, 3)
     with pytest.raises(versebase.UserError, match="Choose from"):

@@ -1,0 +1,40 @@
+"""`versebase demo`"""
+
+import tempfile
+from pathlib import Path
+
+import click
+
+from lyricsdb import settings
+from lyricsdb.errors import UserError
+from lyricsdb.executor import Workers, worker_options
+
+NOTICE = "The demo's songs are invented. Its scores show the machinery, and prove nothing."
+
+
+@click.command()
+@worker_options
+def command(workers: Workers) -> None:
+    """Crawl invented songs from a site on loopback and run every stage, in the database `demo`."""
+    from etl.ingest.importer import import_files
+    from lyricsdb.connection import connect, scalar
+    from lyricsdb.terminal import note
+    from versebase.crawling import crawl
+    from versebase.demo import demo_songs, serve_lyrics, write_files
+    from versebase.pipeline import build_and_train
+
+    database = settings.chosen_database() or "demo"
+    settings.choose_database(database)
+    with connect() as connection:
+        others = "select exists (select from raw.records where artist <> all(%s))"
+        if scalar(connection, others, [[song.artist for song in demo_songs()]]):
+            raise UserError(
+                f"The database {database!r} holds other songs, which the demo's must not join.\n"
+                "Name a new one with --db."
+            )
+        with tempfile.TemporaryDirectory() as folder, serve_lyrics() as url:
+            import_files(connection, write_files(Path(folder)))
+            crawl(base_urls={"lrclib": url})
+        build_and_train(connection, workers)
+    note(NOTICE)
+    note(f'Try: versebase --db {database} sql "select * from marts.leaderboard"')

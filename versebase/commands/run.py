@@ -1,0 +1,43 @@
+"""`versebase run`"""
+
+from pathlib import Path
+
+import click
+
+from etl.ingest.options import ImportOptions, import_options
+from lyricsdb.errors import UserError
+from lyricsdb.executor import Workers, worker_options
+from versebase.commands.etl import thesis_rule_option
+
+
+@click.command()
+@click.argument("files", nargs=-1, type=click.Path(exists=True, path_type=Path))
+@click.option("--crawl", "crawling", is_flag=True, help="Also look up the lyrics that are missing.")
+@click.option("--background", metavar="DB", help="Take playlists' negatives from this database.")
+@thesis_rule_option
+@import_options
+@worker_options
+def command(
+    files: tuple[Path, ...],
+    crawling: bool,
+    background: str | None,
+    thesis_rule: bool,
+    options: ImportOptions,
+    workers: Workers,
+) -> None:
+    """Import FILES, compute features, build the marts, train and save models, write the report.
+
+    Only what is missing or outdated is done, so this is also the way to go on after a stop.
+    """
+    from etl.ingest.importer import import_files
+    from lyricsdb.connection import connect, scalar
+    from versebase.crawling import crawl
+    from versebase.pipeline import build_and_train
+
+    with connect() as connection:
+        import_files(connection, files, options)
+        if not scalar(connection, "select exists (select from raw.records)"):
+            raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")
+        if crawling:
+            crawl(only_missing=True)
+        build_and_train(connection, workers, thesis_rule=thesis_rule, background=background)

@@ -1,0 +1,25 @@
+"""The stages that follow import and crawl: what `run` and `demo` share."""
+
+from etl.run import run_etl
+from lyricsdb.connection import Connection
+from lyricsdb.executor import Workers
+from lyricsdb.terminal import note
+from ml.defaults import train_defaults
+from versebase.dbt_runner import run_dbt
+
+
+def build_and_train(
+    connection: Connection,
+    workers: Workers,
+    *,
+    thesis_rule: bool = False,
+    background: str | None = None,
+) -> None:
+    note("Cleaning the lyrics and computing their features.")
+    summary = run_etl(connection, workers, thesis_rule=thesis_rule)
+    note(str(summary))
+    if summary.usable_songs < summary.songs:
+        note("`versebase status` says why the others are not; `versebase crawl` finds lyrics.")
+    note("Building the marts with dbt.")
+    run_dbt("run", quiet=True)
+    train_defaults(connection, workers, background=background)
