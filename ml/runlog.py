@@ -14,6 +14,7 @@ from psycopg.types.json import Jsonb
 from lyricsdb.bulk import copy_rows, merge_rows
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.hashing import hash_id
+from ml.labels import VIEWS
 
 DEFAULT = "default"
 
@@ -66,6 +67,14 @@ def code_version() -> str:
     return f"{version('versebase')}+{_hex_hash(*sources)[:8]}"
 
 
+def marts_digest(connection: Connection) -> str:
+    """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
+    labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
+    queries = ["select digest from features.builds where step = 'etl'"]
+    queries += map(labels.format, VIEWS.values())
+    return _hex_hash(*(str(scalar(connection, query)) for query in queries))
+
+
 @dataclass(frozen=True)
 class Run:
     """Each method commits whole. Put several in `connection.transaction()` to join them."""
@@ -73,7 +82,6 @@ class Run:
     connection: Connection
     run_id: int
     digest: str
-    was_finished: bool
 
     def done_cells(self) -> set[Cell]:
         query = f"select distinct {', '.join(Cell._fields)} from ml.scores where run_id = %s"
@@ -154,6 +162,7 @@ def open_run(
                 *(data_digest, code, Jsonb(feature_versions)),
             ],
         )
-        finished = scalar(connection, "select finished_at from ml.runs where run_id = %s", [run_id])
-        yield Run(connection, run_id, digest, finished is not None)
+        stamp = "update ml.runs set marts_digest = %s where run_id = %s"
+        connection.execute(stamp, [marts_digest(connection), run_id])
+        yield Run(connection, run_id, digest)
         connection.execute("update ml.runs set finished_at = now() where run_id = %s", [run_id])

@@ -36,7 +36,8 @@ def saved_model_file(task: str) -> Path:
         newer = "select exists (select from raw.records where added_at > %s)"
         if scalar(connection, newer, [latest.saved_at]):
             note(f"This model predates the last import. `versebase train {task}` renews it.")
-    note(f"Using the {task} model of run {latest.run_id}.")
+    chosen = f" where {latest.where}" if latest.where else ""
+    note(f"Using the {task} model of run {latest.run_id}, of {latest.song_count:,} songs{chosen}.")
     return latest.path
 
 

@@ -48,6 +48,12 @@ def upgrade():
             comment="Hash of those songs' ids, texts, features and labels.",
         ),
         sa.Column(
+            "marts_digest",
+            sa.Text(),
+            nullable=True,
+            comment="Hash of the marts when it was last asked for.",
+        ),
+        sa.Column(
             "code_version",
             sa.Text(),
             nullable=False,

@@ -46,6 +46,7 @@ runs = table(
     required("seed", sa.BigInteger, "Seed of its folds and draws."),
     required("song_count", sa.Integer, "Songs that it read."),
     required("data_digest", sa.Text, "Hash of those songs' ids, texts, features and labels."),
+    optional("marts_digest", sa.Text, "Hash of the marts when it was last asked for."),
     required("code_version", sa.Text, "The release, and a hash of the training code."),
     required("feature_versions", JSONB, "The version of the cleaner and of each family."),
     timestamp("started_at", "When it first began."),

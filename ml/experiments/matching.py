@@ -1,7 +1,7 @@
 """The experiment for playlists: telling each one's songs from as many random others."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -18,6 +18,7 @@ from ml.experiments import plain, running
 from ml.experiments.draws import Draws, draw_cases, shuffled, testable
 from ml.experiments.memberships import Memberships, load_memberships
 from ml.experiments.plain import Contender
+from ml.experiments.songs import without_chains
 from ml.experiments.traits import Traits
 from ml.folds import seed_for
 from ml.labels import ALL
@@ -174,9 +175,9 @@ def _log(
             )
             for (name, repeat), rows in cases.groupby(["name", "repeat"])
         )
-        # Only the richest view, and each member once: its answer is the same in every draw.
+        # Only the richest view's, as each song is asked about in many playlists and draws.
         for key in [key for key in chances if key[1] == DEFAULT][-1:]:
-            kept = cases.assign(chance=chances[key]).drop_duplicates(["playlist", "song"])
+            kept = cases.assign(chance=chances[key])
             fields = kept[["name", "repeat", "song_id", "fold", "belongs", "chance"]]
             run.log_predictions(
                 ["actual", "predicted", "probability"],
@@ -206,7 +207,12 @@ def _save(run: Run, data: Memberships, inputs: Inputs) -> None:
 
 def run_matching(connection: Connection, options: Options, workers: Workers) -> int:
     """Cross-validate, log and save whatever is not there yet. Returns the run's id."""
-    data = testable(load_memberships(connection, options), options)
+    data = load_memberships(connection, options)
+    if "strict" in options.protocols:
+        corpus = without_chains(data.corpus, data.skips)
+        members = data.members[:, data.corpus.rows_of(corpus.songs["song_id"])]
+        data = replace(data, corpus=corpus, members=members)
+    data = testable(data, options)
     if options.shuffle_labels:
         data = shuffled(data, options.seed)
     corpus = data.corpus

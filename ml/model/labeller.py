@@ -73,7 +73,7 @@ def fit_labeller(
     """`labels` are class numbers or quantities. Inner folds keep each of `groups` whole."""
     targets = np.eye(len(classes))[labels] if classes else (labels - labels.mean())[:, None]
     weights = _song_weights(labels, groups, classes)
-    inner = random_folds(groups, _INNER_FOLDS, seed=0)
+    inner = random_folds(groups if np.ptp(groups) else np.arange(len(groups)), _INNER_FOLDS, 0)
     held_out = [inner == fold for fold in np.unique(inner)]
     if held_out[0].sum() >= _ENOUGH_HELD_OUT:
         held_out = held_out[:1]

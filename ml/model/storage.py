@@ -35,6 +35,8 @@ class Listed(NamedTuple):
     path: Path
     data_digest: str
     saved_at: datetime
+    song_count: int
+    where: str | None
 
 
 # Classes that only hold data. A file that names any other type is refused before it is built.
@@ -74,7 +76,8 @@ def save_model(run: Run, task: str, corpus: Corpus, model: Model) -> None:
 
 def latest_model(connection: Connection, task: str) -> Listed | None:
     row = connection.execute(
-        "select run_id, file, data_digest, saved_at from ml.models join ml.runs using (run_id) "
+        "select run_id, file, data_digest, saved_at, song_count, settings ->> 'where' "
+        "from ml.models join ml.runs using (run_id) "
         "where lower(task) = lower(%s) order by saved_at desc limit 1",
         [task],
     ).fetchone()
