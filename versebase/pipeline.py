@@ -1,11 +1,14 @@
 """The stages that follow import and crawl: what `run` and `demo` share."""
 
+from pathlib import Path
+
 from etl.run import run_etl
 from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers
 from lyricsdb.terminal import note
 from ml.defaults import train_defaults
 from versebase.dbt_runner import run_dbt
+from versebase.report import write_report
 
 
 def build_and_train(
@@ -14,7 +17,8 @@ def build_and_train(
     *,
     thesis_rule: bool = False,
     background: str | None = None,
-) -> None:
+) -> Path:
+    """Returns the report's path."""
     note("Cleaning the lyrics and computing their features.")
     summary = run_etl(connection, workers, thesis_rule=thesis_rule)
     note(str(summary))
@@ -23,3 +27,5 @@ def build_and_train(
     note("Building the marts with dbt.")
     run_dbt("run", quiet=True)
     train_defaults(connection, workers, background=background)
+    note("Writing the report.")
+    return write_report(connection)

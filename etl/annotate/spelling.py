@@ -3,16 +3,16 @@
 import functools
 import gzip
 import re
-from importlib.util import find_spec
-from pathlib import Path
 
 import orjson
+
+from etl.resources.packaged import package_file
 
 # An outer apostrophe belongs to a word where it marks dropped letters, not a quotation.
 WORD = re.compile(
     r"(?:(?<![^\W_])'(?=(?:cause|cuz|cos|coz|till?|em|bout|round|fore|neath|n)\b))?"
     r"[^\W_]+(?:'[^\W_]+)*"
-    r"(?:(?<=in)'|(?<=\b(?:an|ol))'|(?<=\blil)'|(?<='n)')?",
+    r"(?:(?<=in)'|(?<=\b(?:an|ol))'|(?<=\b(?:lil|gon))'|(?<='n)')?",
     re.IGNORECASE,
 )
 _APOSTROPHES = re.compile("[’‘ʼ`´′]")
@@ -54,6 +54,7 @@ _STANDARD = (
 # Words sung as one: where each is cut, and the standard word of each piece.
 FUSED = {
     "gonna": ((3, "going"), (2, "to")),
+    "gon'": ((3, "going"), (1, "to")),
     "wanna": ((3, "want"), (2, "to")),
     "gotta": ((3, "got"), (2, "to")),
     "tryna": ((3, "trying"), (2, "to")),
@@ -87,9 +88,7 @@ def straighten(text: str) -> str:
 @functools.cache
 def dictionary() -> frozenset[str]:
     """pyspellchecker's English words, read from its file: the checker itself loads slowly."""
-    package = find_spec("spellchecker")
-    assert package is not None and package.origin is not None
-    file = Path(package.origin).parent / "resources" / "en.json.gz"
+    file = package_file("spellchecker", "resources/en.json.gz")
     return frozenset(orjson.loads(gzip.decompress(file.read_bytes())))
 
 

@@ -35,6 +35,7 @@ def command(workers: Workers) -> None:
         with tempfile.TemporaryDirectory() as folder, serve_lyrics() as url:
             import_files(connection, write_files(Path(folder)))
             crawl(base_urls={"lrclib": url})
-        build_and_train(connection, workers)
+        report = build_and_train(connection, workers)
+    click.echo(f"Report: {report}")
     note(NOTICE)
     note(f'Try: versebase --db {database} sql "select * from marts.leaderboard"')

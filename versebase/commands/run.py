@@ -40,4 +40,7 @@ def command(
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")
         if crawling:
             crawl(only_missing=True)
-        build_and_train(connection, workers, thesis_rule=thesis_rule, background=background)
+        report = build_and_train(
+            connection, workers, thesis_rule=thesis_rule, background=background
+        )
+    click.echo(f"Report: {report}")
