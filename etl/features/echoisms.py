@@ -3,10 +3,8 @@
 import functools
 from bisect import bisect_left
 from collections import Counter
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
-
-from rapidfuzz.distance.DamerauLevenshtein import distance
 
 from etl.annotate.lyric import Line, Lyric
 from etl.annotate.spelling import standard_word
@@ -72,9 +70,11 @@ def _is_musical(word: str) -> bool:
     return innovation < _HARD_LIMIT or is_uncommon(standard_word(word))
 
 
-def _is_echo(one: str, other: str) -> bool:
-    """Whether the edit distance is under half the geometric mean of the two lengths."""
-    return 4 * distance(one, other) ** 2 < len(one) * len(other)
+def _echoes(words: list[str]) -> list[bool]:
+    """Whether each two neighbours' edit distance is under half their geometric mean length."""
+    from rapidfuzz.distance.DamerauLevenshtein import distance
+
+    return [4 * distance(one, other) ** 2 < len(one) * len(other) for one, other in pairwise(words)]
 
 
 def _echoisms(line: Line) -> list[_Echoism]:
@@ -84,7 +84,7 @@ def _echoisms(line: Line) -> list[_Echoism]:
         found = [_Echoism(at, at, _MUSICAL_WORD) for at, w in enumerate(words) if _is_musical(w)]
     if len(line.text) > 2 * _COMPARED_LETTERS:
         words = [word[:_COMPARED_LETTERS] for word in words]
-    echoes = list(map(_is_echo, words, words[1:]))
+    echoes = _echoes(words)
     if any(echoes):
         first = 0
         for is_echo, run in groupby(echoes):

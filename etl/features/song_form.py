@@ -7,10 +7,12 @@ from etl.annotate.spelling import WORD, straighten
 from etl.family import Family, Feature, Findings
 from etl.features.repeats.sections import CHORUS_KINDS, sections_of
 from etl.features.repeats.wording import plain_word, plain_words
+from etl.features.sounds.numerals import numeral_words
 from lyricsdb.identity import bare_title, name_words
 
 _OURS = "versebase"
 _SUBTITLE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| - .*")
+_DIGITS = re.compile(r"\b[0-9]+\b")
 _NO_TITLE = "NULL where the title is unknown."
 
 FEATURES = (
@@ -45,7 +47,8 @@ FEATURES = (
         ("STRUC",),
         "Fang 2016, 4.5.2",
         high=1,
-        departure="Case, punctuation, sung spellings, guests and subtitles are ignored.",
+        departure="Case, punctuation, sung spellings, guests and subtitles are ignored, and "
+        "digits match number words.",
     ),
     Feature(
         "title_mention_count",
@@ -81,17 +84,23 @@ def _title_values(lyric: Lyric) -> dict[str, float | None]:
     wanted = _title_words(_SUBTITLE.sub(" ", title)) or _title_words(title)
     if not wanted:
         return {}
+    sung = lyric.shared(plain_words)
+    letters = "".join(sung)
+    if not (letters.isascii() and letters.isalpha()):
+        sung = _spelt_out(sung)
     # Doubled spaces let two mentions in a row each keep the space on either side.
-    sung = f" {'  '.join(lyric.shared(plain_words))} "
-    if not sung.isascii():
-        sung = f" {'  '.join(name_words(sung))} "
-    mentions = sung.count(f" {'  '.join(wanted)} ")
+    mentions = f" {'  '.join(sung)} ".count(f" {'  '.join(wanted)} ")
     return {"has_title_in_lyrics": float(mentions > 0), "title_mention_count": mentions}
 
 
 def _title_words(title: str) -> list[str]:
     words = WORD.findall(straighten(title).lower().replace("&", " and "))
-    return name_words(" ".join(map(plain_word, words)))
+    return _spelt_out(list(map(plain_word, words)))
+
+
+def _spelt_out(words: list[str]) -> list[str]:
+    """Without accents, and with numbers as words."""
+    return name_words(_DIGITS.sub(lambda run: " ".join(numeral_words(run[0])), " ".join(words)))
 
 
 FAMILY = Family(
@@ -99,6 +108,6 @@ FAMILY = Family(
     description="Sections and choruses, from labels or from repetition, and the title.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
     keyed_by="song",
 )

@@ -203,13 +203,15 @@ def test_a_song_without_repeats_has_no_chorus():
         ("(I Keep) Running Home", 2),
         ("dont-stop", 1),
         ("Salt & Cafe", 1),
+        ("9 Kites", 1),
         ("Run", 0),
         ("???", None),
     ],
 )
 def test_title_mentions(title, count):
     form = form_of(
-        unparsed("Runnin’ home, running\nhome\nDon’t stop for salt and café"), title=title
+        unparsed("Runnin’ home, running\nhome\nDon’t stop for salt and café\nnine kites"),
+        title=title,
     )
     assert form["title_mention_count"] == count
     assert form["has_title_in_lyrics"] == (None if count is None else count > 0)

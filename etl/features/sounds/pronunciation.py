@@ -4,14 +4,12 @@ import functools
 import re
 from collections.abc import Iterator
 
-from anyascii import anyascii
-
 from etl.annotate.spelling import standard_word
 from etl.features.sounds.dictionary import Phones, dictionary_version, entries, is_vowel, look_up
 from etl.features.sounds.numerals import numeral_words
 
 # Raise it when these rules or the letter-to-sound model change.
-_VERSION = 1
+_VERSION = 2
 
 # Longer strings are no words. They are guessed in pieces, which bounds recursion and memory.
 _LONGEST_WORD = 40
@@ -105,8 +103,9 @@ def readings(word: str) -> tuple[Phones, ...]:
     """Every way to say a word, the usual one first: "wind" rhymes with "mind" and "sinned"."""
     if listed := _listed(word):
         return tuple(listed)
-    plain = word if word.isascii() else anyascii(word).lower()
-    pieces = _PIECE.findall(plain)
+    from anyascii import anyascii
+
+    pieces = _PIECE.findall(anyascii(word).lower())
     if pieces != [word] or word.isdigit():
         return (_pronounce_pieces(pieces),)
     if len(word) <= _LONGEST_WORD and (
