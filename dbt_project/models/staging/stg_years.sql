@@ -14,8 +14,8 @@ inner join {{ source('lyrics', 'song_records') }} as song_records
 cross join
     lateral (
         values
-        ('release', records.release_year::integer),
-        ('album', records.album_year),
-        ('chart', coalesce(records.chart_year, extract(year from records.chart_date))::integer)
+            ('release', records.release_year::integer),
+            ('album', records.album_year),
+            ('chart', coalesce(records.chart_year, extract(year from records.chart_date))::integer)
     ) as years (origin, year)
 where years.year is not null

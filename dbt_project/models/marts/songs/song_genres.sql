@@ -13,7 +13,7 @@ classes as (
         {{ label_key('label') }} as label_key,
         min(genre) as genre
     from {{ ref('genre_classes') }}
-    group by 1
+    group by label_key
 ),
 
 spellings as (

@@ -1,0 +1,1 @@
+from tests.dbt.conftest import marts  # noqa: F401

@@ -1,0 +1,118 @@
+import csv
+import json
+
+import pandas as pd
+import pytest
+from pyarrow import parquet
+from scipy.io import arff
+
+from lyricsdb.connection import scalar
+from lyricsdb.errors import UserError
+from tests.dbt.corpus import FORMULA, KITE, MUSIC, SONGS, id_of
+from versebase.export import selection
+from versebase.export.files import export
+from versebase.export.selection import Options
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def test_the_command_writes_data_dictionary_versions_and_citations(marts, cli, tmp_path):
+    assert "Wrote 7 songs" in cli("export", tmp_path / "out.parquet").stderr
+    assert len(list(tmp_path.iterdir())) == 3
+    frame = pd.read_parquet(tmp_path / "out.parquet")
+    assert dict(zip(frame.song_id, frame.hum_count, strict=True)) == {
+        id_of(title): SONGS[title][1] for title in MUSIC
+    }
+    assert "lyrics" not in frame
+    assert parquet.read_table(tmp_path / "out.parquet")["sweet_ratio"].null_count == 1
+    dictionary = {row["name"]: row for row in read_csv(tmp_path / "out.parquet.dictionary.csv")}
+    assert list(dictionary) == list(frame.columns)
+    assert all(row["description"] for row in dictionary.values())
+    assert dictionary["hum_count"].items() >= {"citation": "Fang 2016, 3.1", "version": "1"}.items()
+    about = json.loads((tmp_path / "out.parquet.about.json").read_text())
+    assert about["versions"]
+    assert about["citations"][0].startswith("Jiakun Fang. Discourse Analysis")
+
+
+def test_csv_keeps_ids_exact_formulas_inert_and_lyrics_whole(marts, tmp_path, monkeypatch):
+    monkeypatch.setattr(selection, "_BATCH_SIZE", 2)
+    export(marts, tmp_path / "out.csv", "csv", Options(lyrics=True))
+    rows = {int(row["song_id"]): row for row in read_csv(tmp_path / "out.csv")}
+    assert list(rows) == sorted(map(id_of, MUSIC))
+    assert rows[id_of(FORMULA)].items() >= {"title": "'=1+1", "sweet_ratio": "", "year": ""}.items()
+    assert rows[id_of("Kite")]["lyrics"] == KITE
+    assert rows[id_of("Rope")]["genres"] == "rap; zydeco"
+
+
+def test_arff_has_only_features_and_the_class(marts, tmp_path):
+    export(marts, tmp_path / "out.arff", "arff", Options(where=f"title <> '{FORMULA}'"))
+    rows, header = arff.loadarff(tmp_path / "out.arff")
+    assert header.names() == ["hum_count", "sweet_ratio", "order", "label"]
+    assert header["label"] == ("nominal", ("blues", "metal", "rap"))
+    classes = {row["hum_count"]: row["label"] for row in rows}
+    assert classes == {1: b"rap", 2: b"rap", 5: b"?", 10: b"metal", 13: b"blues", 12: b"?"}
+
+
+def test_arff_quotes_text(marts, tmp_path):
+    export(marts, tmp_path / "out.arff", "arff", Options(label="genre", lyrics=True))
+    text = (tmp_path / "out.arff").read_text(encoding="utf-8")
+    assert ",4,?,7,'sea \\'n\\' shanty, 100\\%'\n" in text
+    assert "we stay\\n\\nif the rope should fray',1,0,7,rap\n" in text
+
+
+@pytest.mark.parametrize(
+    ("options", "expected"),
+    [
+        (Options(label="Mood"), [("Gull", "wild"), ("Kite", "calm")]),
+        (Options(label="year", where="hum_count > 11"), [("Mast", 2003), ("Tide", 2002)]),
+        (
+            Options(label="playlist", where="title like 'K%'"),
+            [("Kite", "Dawn (ann)"), ("Kite", "Dawn (bo)")],
+        ),
+    ],
+)
+def test_labels_and_conditions(marts, tmp_path, options, expected):
+    export(marts, tmp_path / "out.parquet", "parquet", options)
+    frame = pd.read_parquet(tmp_path / "out.parquet")
+    assert sorted(zip(frame.title, frame.label, strict=True)) == expected
+
+
+def test_a_set_chooses_features_and_an_earlier_export_is_replaced(marts, tmp_path):
+    export(marts, tmp_path / "out.csv", "csv", Options())
+    export(marts, tmp_path / "out.csv", "csv", Options(feature_sets=["lx"]))
+    assert list(read_csv(tmp_path / "out.csv")[0])[-2:] == ["source", "hum_count"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (Options(feature_sets=["XX"]), "set XX.\nChoose from: LX, SE."),
+        (Options(families=["absent"]), "no features of the family absent"),
+        (Options(label="it's"), "None of these songs has the label"),
+        (Options(where="yaer > 1"), 'column "yaer" does not exist'),
+        (Options(where="false"), "No usable song passes"),
+        (Options(where="true)); delete from marts.songs where ((true"), "refused --where"),
+    ],
+)
+def test_bad_options_are_explained_and_write_nothing(marts, tmp_path, options, message):
+    with pytest.raises(UserError, match=message):
+        export(marts, tmp_path / "out.csv", "csv", options)
+    assert list(tmp_path.iterdir()) == []
+    assert scalar(marts, "select count(*) from marts.songs") == 10
+
+
+def test_the_users_own_file_is_never_overwritten(marts, tmp_path):
+    (tmp_path / "songs.csv").write_text("mine")
+    with pytest.raises(UserError, match="is not an earlier export"):
+        export(marts, tmp_path / "songs.csv", "csv", Options())
+    assert (tmp_path / "songs.csv").read_text() == "mine"
+
+
+def test_outdated_marts_are_refused(marts, tmp_path):
+    with marts.transaction(force_rollback=True):
+        marts.execute("update features.builds set digest = null where step = 'marts.songs'")
+        with pytest.raises(UserError, match="older than the features"):
+            export(marts, tmp_path / "out.csv", "csv", Options())
