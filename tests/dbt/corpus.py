@@ -35,6 +35,18 @@ SONGS = {
 }
 MUSIC = [title for title in SONGS if title not in ("Essay", "Broken")]
 TERMS = {"Kite": ["kite", "sea"], "Rope": ["rope", "sea"], "Pier": ["sea"], "Essay": ["kite"]}
+LOGGED_RUNS = """
+    insert into ml.runs (run_id, digest, task, settings, seed, song_count, data_digest,
+                         code_version, feature_versions, finished_at)
+    select id, id, 'year', '{}', 0, 9, '', '', '{}', finished::timestamptz
+    from (values (1, '2020-01-02'), (2, '2020-01-01'), (3, null)) as runs (id, finished);
+    insert into ml.scores (run_id, target, variant, protocol, feature_set, classifier,
+                           metric, score)
+    select run_id, 'all', 'default', 'strict', 'LX', classifier, metric, score
+    from ml.runs,
+        (values ('low', 0.1), ('high', 0.9)) as models (classifier, score),
+        unnest(array['mae', 'accuracy']) as metric
+"""
 
 
 def about(title, **facts):

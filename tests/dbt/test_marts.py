@@ -6,7 +6,7 @@ import pytest
 from scipy import stats
 
 from lyricsdb import freshness
-from tests.dbt.corpus import FORMULA, KITE, MUSIC, ODD_LABEL, SONGS
+from tests.dbt.corpus import FORMULA, KITE, LOGGED_RUNS, MUSIC, ODD_LABEL, SONGS
 
 
 def by_title(marts, relation, columns):
@@ -213,20 +213,7 @@ def test_evidence_is_cut_from_the_lyrics_by_code_point(marts):
 
 def test_the_leaderboard_ranks_the_latest_finished_run(marts):
     with marts.transaction(force_rollback=True):
-        marts.execute(
-            """
-            insert into ml.runs (run_id, digest, task, settings, seed, song_count, data_digest,
-                                 code_version, feature_versions, finished_at)
-            select id, id, 'year', '{}', 0, 9, '', '', '{}', finished::timestamptz
-            from (values (1, '2020-01-02'), (2, '2020-01-01'), (3, null)) as runs (id, finished);
-            insert into ml.scores (run_id, target, variant, protocol, feature_set, classifier,
-                                   metric, score)
-            select run_id, 'all', 'default', 'strict', 'LX', classifier, metric, score
-            from ml.runs,
-                (values ('low', 0.1), ('high', 0.9)) as models (classifier, score),
-                unnest(array['mae', 'accuracy']) as metric
-            """
-        )
+        marts.execute(LOGGED_RUNS)
         best = "select run_id, metric, classifier from marts.leaderboard where place = 1 order by 2"
         assert marts.execute(best).fetchall() == [(1, "accuracy", "high"), (1, "mae", "low")]
         assert marts.execute("table marts.results").rowcount == 12

@@ -1,4 +1,8 @@
 {% set features = catalog_features() %}
+{% set columns = ['songs.song_id'] %}
+{% for feature in features %}
+    {% do columns.append(identifier('family_' ~ feature.family) ~ '.' ~ feature.column) %}
+{% endfor %}
 {% set families = [] %}
 {% for name, members in features | groupby('family') %}
     {% do families.append(dict(name=name, keyed_by=members[0].keyed_by, width=members | length)) %}
@@ -15,29 +19,26 @@ with songs as (
     order by text_id
 )
 
-select
-    songs.song_id{{ ',' if features }}
-    {% for feature in features %}
-        {{ identifier('family_' ~ feature.family) }}.{{ feature.column }}{{ ',' if not loop.last }}
+select {{ columns | join(', ') }}
+from
+    songs
+    {# Each join copies all of the columns before it, so the widest family goes last. #}
+    {% for family in families | sort(attribute='width') %}
+        -- The limit makes this an index look-up. Hash joins would hold every family in memory.
+        left join lateral (
+            select stored.*
+            from features.{{ identifier(family.name) }} as stored
+            where
+                {% if family.keyed_by == 'song' %}
+                    stored.song_id = songs.song_id and stored.input_id = songs.input_id
+                {% else %}
+                    stored.text_id = songs.text_id
+                {% endif %}
+                and stored.version = (
+                    select families.version from {{ source('features', 'families') }} as families
+                    where families.name = {{ literal(family.name) }}
+                )
+            order by stored.{{ family.keyed_by }}_id
+            limit 1
+        ) as {{ identifier('family_' ~ family.name) }} on true
     {% endfor %}
-from songs
-{# Each join copies all of the columns before it, so the widest family goes last. #}
-{% for family in families | sort(attribute='width') %}
-    -- The limit makes this an index look-up, where hash joins would hold every family in memory.
-    left join lateral (
-        select stored.*
-        from features.{{ identifier(family.name) }} as stored
-        where
-            {% if family.keyed_by == 'song' %}
-                stored.song_id = songs.song_id and stored.input_id = songs.input_id
-            {% else %}
-                stored.text_id = songs.text_id
-            {% endif %}
-            and stored.version = (
-                select families.version from {{ source('features', 'families') }} as families
-                where families.name = {{ literal(family.name) }}
-            )
-        order by stored.{{ family.keyed_by }}_id
-        limit 1
-    ) as {{ identifier('family_' ~ family.name) }} on true
-{% endfor %}
