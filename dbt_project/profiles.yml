@@ -4,7 +4,7 @@ versebase:
   outputs:
     default:
       type: postgres
-      host: "{{ env_var('PGHOST') }}"
+      host: "{{ env_var('PGHOST', '') }}"
       port: "{{ env_var('PGPORT', '5432') | int }}"
       user: "{{ env_var('PGUSER', '') }}"
       # When it is empty, libpq reads the password file.

@@ -41,8 +41,8 @@ LOGGED_RUNS = """
     select id, id, 'year', '{}', 0, 9, '', '', '{}', finished::timestamptz
     from (values (1, '2020-01-02'), (2, '2020-01-01'), (3, null)) as runs (id, finished);
     insert into ml.scores (run_id, target, variant, protocol, feature_set, classifier,
-                           metric, score)
-    select run_id, 'all', 'default', 'strict', 'LX', classifier, metric, score
+                           metric, score, ci_low, ci_high)
+    select run_id, 'all', 'default', 'strict', 'LX', classifier, metric, score, 0, 1
     from ml.runs,
         (values ('low', 0.1), ('high', 0.9)) as models (classifier, score),
         unnest(array['mae', 'accuracy']) as metric

@@ -1,4 +1,4 @@
-"""What survives a rebuild. The tests share a database, since dbt parses anew for each one."""
+"""What survives a rebuild."""
 
 import subprocess
 import sys
@@ -8,10 +8,22 @@ import psutil
 import pytest
 
 from lyricsdb import freshness, settings
-from lyricsdb.connection import scalar
+from lyricsdb.connection import connect, connect_unmigrated, scalar
 from lyricsdb.errors import UserError
-from tests.dbt.corpus import finish, publish_toy, stamp, start_plain_dbt
+from tests.dbt.corpus import built_template, finish, publish_toy, stamp, start_plain_dbt
 from versebase.dbt_runner import run_dbt
+
+
+@pytest.fixture
+def marts(new_database, monkeypatch):
+    """A new copy of the corpus under one name, since dbt parses anew for each name."""
+    template = built_template(new_database)
+    with connect_unmigrated("postgres") as server:
+        server.execute("drop database if exists rebuilt with (force)")
+        server.execute(f"create database rebuilt template {template}")
+    monkeypatch.setenv("VERSEBASE_DB", "rebuilt")
+    with connect() as connection:
+        yield connection
 
 
 def columns(marts, relation):
@@ -143,9 +155,16 @@ def test_a_killed_run_leaves_the_old_table_and_no_process(marts):
         parent.kill()
     wait_until(lambda: not scalar(marts, waiting))
     wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
-    marts.execute("drop function hold cascade")
     assert marts.execute("table marts.song_features").fetchall() == before
     assert "older than the features" in freshness.staleness(marts)
+
+
+def test_a_table_built_from_an_outdated_one_is_outdated(marts):
+    stamp(marts, "out of order")
+    run_dbt("run", "--select", "songs", "playlist_tracks", quiet=True)
+    digests = dict(marts.execute("select step, digest from features.builds").fetchall())
+    assert digests["marts.playlist_tracks"] == digests["etl"]
+    assert digests["marts.songs"] is None
 
 
 def test_two_plain_runs_at_once_take_turns_and_follow_the_vars(marts):
@@ -168,11 +187,3 @@ def test_two_plain_runs_at_once_take_turns_and_follow_the_vars(marts):
     assert sizes("training_periods") == {"1992-2001": 3}
     assert sizes("training_popularity") == {"top": 3, "other": 4}
     assert set(sizes("training_playlists").values()) == {1}
-
-
-def test_a_table_built_from_an_outdated_one_is_outdated(marts):
-    stamp(marts, "out of order")
-    run_dbt("run", "--select", "songs", "playlist_tracks", quiet=True)
-    digests = dict(marts.execute("select step, digest from features.builds").fetchall())
-    assert digests["marts.playlist_tracks"] == digests["etl"]
-    assert digests["marts.songs"] is None

@@ -19,26 +19,25 @@ with songs as (
     order by text_id
 )
 
+-- Each join copies all of the columns before it, so the widest family goes last.
+-- The limit makes each an index look-up. Hash joins would hold every family in memory.
 select {{ columns | join(', ') }}
-from
-    songs
-    {# Each join copies all of the columns before it, so the widest family goes last. #}
-    {% for family in families | sort(attribute='width') %}
-        -- The limit makes this an index look-up. Hash joins would hold every family in memory.
-        left join lateral (
-            select stored.*
-            from features.{{ identifier(family.name) }} as stored
-            where
-                {% if family.keyed_by == 'song' %}
-                    stored.song_id = songs.song_id and stored.input_id = songs.input_id
-                {% else %}
-                    stored.text_id = songs.text_id
-                {% endif %}
-                and stored.version = (
-                    select families.version from {{ source('features', 'families') }} as families
-                    where families.name = {{ literal(family.name) }}
-                )
-            order by stored.{{ family.keyed_by }}_id
-            limit 1
-        ) as {{ identifier('family_' ~ family.name) }} on true
-    {% endfor %}
+from songs
+{% for family in families | sort(attribute='width') %}
+    left join lateral (
+        select stored.*
+        from features.{{ identifier(family.name) }} as stored
+        where
+            {% if family.keyed_by == 'song' %}
+                stored.song_id = songs.song_id and stored.input_id = songs.input_id
+            {% else %}
+                stored.text_id = songs.text_id
+            {% endif %}
+            and stored.version = (
+                select families.version from {{ source('features', 'families') }} as families
+                where families.name = {{ literal(family.name) }}
+            )
+        order by stored.{{ family.keyed_by }}_id
+        limit 1
+    ) as {{ identifier('family_' ~ family.name) }} on true
+{% endfor %}
