@@ -49,8 +49,8 @@ def _run(job: dict[str, Any]) -> None:
             note(f"{source.name}: {source.stance}")
     settings = Settings()
     settings.setmodule("crawler.settings")
-    is_debugging = bool(os.environ.get("VERSEBASE_DEBUG"))
-    settings.update({"LOG_LEVEL": "DEBUG"} if is_debugging else {"LOG_ENABLED": False})
+    settings["LOG_ENABLED"] = bool(os.environ.get("VERSEBASE_DEBUG"))
+    settings["LOG_LEVEL"] = "DEBUG"
     if job["timeout"]:
         settings["DOWNLOAD_TIMEOUT"] = job["timeout"]
     process = AsyncCrawlerProcess(settings)

@@ -11,7 +11,9 @@ from crawler.sources import all_sources
 from crawler.spiders.genius import matching_hits
 from crawler.spiders.lastfm import read_tags
 from crawler.spiders.musicbrainz import earliest_recording, leading_genres
+from tests.crawler.loopback import MISS, Reply, add_songs, latest_answers, serve
 from tests.shared_data import shared
+from versebase.crawling import crawl
 
 OUTCOMES = {
     "lyrics": "found",
@@ -96,3 +98,34 @@ def test_lastfm():
     assert answer.facts["genres"] == ("alternative", "alternative rock")
     with pytest.raises(SourceStopped, match="refused the key"):
         read_tags(song, recorded("lastfm/error.xml"))
+
+
+def test_a_crawl_of_the_recorded_services(db, monkeypatch):
+    def body(name):
+        return shared(f"recorded/{name}").read_bytes()
+
+    misses = {
+        year: Reply(body(f"lrclib/get_not_found_{year}.json"), 404) for year in ("2023", "2025")
+    }
+    files = {
+        "/search": body("genius/api_search_linked_2025.json"),
+        "/Jim-yosef-and-anna-yvette-linked-lyrics": body("genius/page_linked_2025.html"),
+        "/ws/2/recording": body("musicbrainz/recording_search_2025.json"),
+        "/hot-100-current.csv": body("billboard/hot100_2026-08-22.csv"),
+        "/api/search": [],
+    }
+
+    def replay(request):
+        return misses.get(request.query.get("artist_name")) if request.path == "/api/get" else None
+
+    monkeypatch.setenv("VERSEBASE_GENIUS_TOKEN", "token")
+    songs = [("Jim Yosef", "Linked"), ("Calexico", "Alone Again Or")]
+    add_songs(db, songs + [(year, "Nothing") for year in misses])
+    with serve(lambda request: replay(request) or files.get(request.path, MISS)) as server:
+        crawl(base_urls=dict.fromkeys(["lrclib", "genius", "musicbrainz", "hot100"], server.url))
+    answers = latest_answers(db)
+    assert {answers["lrclib", year, "Nothing"]["outcome"] for year in misses} == {"not_found"}
+    assert answers["genius", *songs[0]]["outcome"] == "found"
+    assert answers["musicbrainz", *songs[1]]["release_year"] == 2003
+    ranks = db.execute("select chart_rank from raw.records where chart = 'hot-100' order by 1")
+    assert [rank for (rank,) in ranks] == list(range(1, 101))

@@ -44,7 +44,8 @@ class DemoSong:
         """A place in its year's chart. It is drawn at random, so nothing should predict it."""
         peers = [song for song in demo_songs() if song.year == self.year]
         places = [*range(1, 31), *range(71, 101)]
-        return random.Random(self.year).sample(places, len(peers))[peers.index(self)]
+        drawn: list[int] = random.Random(self.year).sample(places, len(peers))
+        return drawn[peers.index(self)]
 
     @property
     def acoustic(self) -> dict[str, float]:
