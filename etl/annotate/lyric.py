@@ -149,7 +149,3 @@ class Lyric:
             self._shared[work] = work(self)
         result: Shared = self._shared[work]
         return result
-
-    def release(self) -> None:
-        """Drop shared work. It may refer back to this lyric, which would keep both in memory."""
-        self._shared.clear()

@@ -22,7 +22,7 @@ Target = tuple[tuple[int, ...], SongContext]
 
 @contextlib.contextmanager
 def _collector_paused() -> Iterator[None]:
-    """A batch makes millions of small acyclic objects, which the collector would scan in vain."""
+    """A batch makes millions of small objects. One collection at its end is the cheapest."""
     gc.disable()
     try:
         yield
@@ -112,7 +112,4 @@ def compute_batch(batch: Batch) -> int:
                     for target in songs[text_id] if by_song else [((text_id,), no_song)]:
                         _compute_into(rows, family, text_id, lyric, target)
         rows.commit(connection, batch.families_by_text)
-    for lyric in lyrics.values():
-        if isinstance(lyric, Lyric):
-            lyric.release()
     return len(text_ids)
