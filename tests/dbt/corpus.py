@@ -137,7 +137,7 @@ def fill(connection):
                 "content_lemmas",
                 "toy",
                 terms,
-                [2] * len(terms),
+                [1, 3][: len(terms)],
             )
         for table, row in statements.items():
             connection.execute(f"insert into {table} values ({','.join(['%s'] * len(row))})", row)

@@ -86,10 +86,8 @@ def test_views_and_grants_survive_a_family_that_gains_and_loses_features(marts, 
     run_dbt("run", "--select", "song_features_zscore", quiet=True)
     for relation in ("marts.song_features", "marts.song_features_zscore"):
         assert columns(marts, relation) == ["song_id", "hum_count", "new_ratio"]
-    assert scalar(
-        marts,
-        "select has_column_privilege('public', 'marts.song_features_zscore', 'hum_count', 'select')",
-    )
+    granted = "select has_column_privilege('public', %s, 'hum_count', 'select')"
+    assert scalar(marts, granted, ["marts.song_features_zscore"])
     assert capsys.readouterr().err == ""
 
 
@@ -102,7 +100,7 @@ def test_a_change_of_type_stops_and_names_the_users_view(marts):
         """
     )
     with pytest.raises(
-        UserError, match="view old_lines depends on .* Nothing was dropped"
+        UserError, match=r"view old_lines depends on .* Nothing was dropped"
     ) as error:
         run_dbt("run", "--select", "song_lines", quiet=True)
     assert len(str(error.value).splitlines()) == 2
@@ -128,7 +126,7 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
     with pytest.raises(UserError, match="must begin with the header label,genre"):
         run_dbt("seed", quiet=True)
     monkeypatch.setenv("VERSEBASE_GENRES", "absent.csv")
-    with pytest.raises(UserError, match="absent.csv, which is not a file"):
+    with pytest.raises(UserError, match=r"absent\.csv, which is not a file"):
         run_dbt("seed")
 
 

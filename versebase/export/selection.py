@@ -76,7 +76,7 @@ def _song_columns(connection: Connection, lyrics: bool) -> list[Column]:
         "select attname, col_description(attrelid, attnum) from pg_attribute "
         "where attrelid = 'marts.songs'::regclass"
     )
-    described = dict(comments.fetchall())
+    described: dict[str, str] = dict(comments.fetchall())
     types = _SONG_COLUMNS | ({"lyrics": pa.string()} if lyrics else {})
     return [Column(name, type_, described[name]) for name, type_ in types.items()]
 

@@ -8,12 +8,15 @@ with summaries as (
     }) }}
 )
 
+-- The last digits of a sum depend on the order of its rows. A cast through real drops them.
 select
     feature,
     song_count::integer,
     minimum,
     maximum,
-    mean,
-    -- Rounding in a parallel sum must not give a constant feature a spread.
-    case when minimum < maximum then deviation when song_count > 1 then 0 end as deviation
+    mean::real::double precision as mean,
+    case
+        when minimum < maximum then deviation::real::double precision
+        when song_count > 1 then 0
+    end as deviation
 from summaries

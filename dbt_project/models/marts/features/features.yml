@@ -81,9 +81,9 @@ models:
       - *song
       - name: novelty
         description: >
-          Mean idf of the song's distinct content lemmas, from 0 (every text has them all) to
-          ln(texts) (no other text has any).
+          Mean idf of the song's content lemmas, counting each use. From 0 (every text has them
+          all) to ln(texts) (no other text has any).
       - name: unshared_term_ratio
-        description: Share of those lemmas that no other text has.
+        description: Share of its distinct content lemmas that no other text has.
       - name: term_count
         description: The song's distinct content lemmas.

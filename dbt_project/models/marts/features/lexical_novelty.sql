@@ -1,7 +1,8 @@
 with song_terms as (
     select
         songs.song_id,
-        unnest(terms.terms) as term
+        unnest(terms.terms) as term,
+        unnest(terms.counts) as uses
     from {{ ref('songs') }} as songs
     inner join {{ source('features', 'terms') }} as terms on songs.text_id = terms.text_id
     where terms.model = 'content_lemmas' and songs.status = 'ok' and songs.is_music
@@ -9,7 +10,8 @@ with song_terms as (
 
 select
     song_terms.song_id,
-    avg(frequencies.idf)::real as novelty,
+    -- Over distinct lemmas the mean would rise with length, as common ones run out.
+    (sum(frequencies.idf * song_terms.uses) / sum(song_terms.uses))::real as novelty,
     avg((frequencies.text_count = 1)::integer)::real as unshared_term_ratio,
     count(*)::integer as term_count
 from song_terms
