@@ -1,34 +1,71 @@
 """The HTML report on a database: one file that opens offline and holds no lyrics."""
 
 import datetime
+import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from lyricsdb.connection import Connection, database_folder
+from lyricsdb.connection import Connection, database_folder, scalar
+from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
+from lyricsdb.identity import song_id
+from versebase.demo import demo_songs
 from versebase.pages import render
 from versebase.report import downloads
-from versebase.report.blocks import Section
-from versebase.report.catalogue import catalogue
+from versebase.report.sections import sections
+
+_DEMO_NOTICE = (
+    "This database holds the demo's invented songs. The report shows what versebase does; "
+    "its scores and figures prove nothing about real music."
+)
+_MARK = '<meta name="generator" content="versebase">'
+
+
+def _holds_the_demo(connection: Connection) -> bool:
+    """A real song may share its names with one invented song, but not with half of them."""
+    ids = [song_id(song.artist, song.title) for song in demo_songs()]
+    query = "select count(*) from marts.songs where song_id = any(%s)"
+    return bool(scalar(connection, query, [ids]) > len(ids) / 2)
+
+
+def _check_destination(path: Path) -> None:
+    if not path.parent.is_dir():
+        raise UserError(f"The folder {path.parent} does not exist.\nMake it, or choose another.")
+    if path.exists() and not (path.is_file() and _may_be_replaced(path)):
+        raise UserError(f"{path} exists and is not an earlier report.\nChoose another name.")
+
+
+def _may_be_replaced(path: Path) -> bool:
+    with path.open("rb") as file:
+        start = file.read(1_000)
+    return not start or _MARK.encode() in start
 
 
 def write_report(
     connection: Connection, path: Path | None = None, *, notice: str | None = None
 ) -> Path:
-    """`notice` is a warning for the top of the page. Outdated marts are refused."""
+    """The file appears whole or not at all. `notice` is a warning for the top of the page."""
+    if path is None:
+        path = database_folder("reports") / "report.html"
+    else:
+        _check_destination(path)
     with current_marts(connection):
-        sections = [Section("features", "Features", list(catalogue(connection)))]
+        if notice is None and _holds_the_demo(connection):
+            notice = _DEMO_NOTICE
+        filled = sections(connection)
     page = render(
         "report",
         database=connection.info.dbname,
         written=datetime.date.today().isoformat(),
         version=version("versebase"),
         notice=notice,
-        sections=sections,
+        sections=filled,
         as_csv=downloads.as_csv,
         as_latex=downloads.as_latex,
         data_url=downloads.data_url,
     )
-    path = path or database_folder("reports") / "report.html"
-    path.write_text(page, "utf-8")
+    with tempfile.TemporaryDirectory(prefix=".report.", dir=path.parent) as folder:
+        draft = Path(folder, path.name)
+        draft.write_text(page, "utf-8")
+        draft.replace(path)
     return path

@@ -1,0 +1,169 @@
+"""The section on playlists: the experiment, accuracy by size, and each playlist's profile."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+from psycopg import sql
+from scipy import special
+
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.frames import read_frame
+from versebase.pages.measures import MEASURES
+from versebase.report import plots
+from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.drawing import label
+from versebase.report.experiments import experiments, not_trained, signs
+from versebase.report.runs import PROTOCOL_NAMES, Run
+from versebase.report.scores import Scores, comparison
+from versebase.report.values import varying_features
+
+_MOST_LISTED, _MOST_DRAWN, _MOST_DOTS = 300, 20, 1_500
+_BAND_STARTS = (1, 8, 12, 20, 46, 100, 250)
+_PROFILES = """
+    with largest as (
+        select playlist, count(*) as tracks from marts.playlist_tracks
+        group by playlist order by count(*) desc, playlist limit {most}
+    )
+    select
+        playlist, tracks, count(songs.song_id) as usable, count(distinct artist_id) as artists,
+        percentile_disc(0.5) within group (order by year) as year {means}
+    from largest
+    join marts.playlist_tracks using (playlist)
+    left join marts.training_songs as songs using (song_id)
+    left join marts.song_features as features on features.song_id = songs.song_id
+    group by playlist, tracks order by usable desc, playlist
+"""
+
+
+def size_bands(playlists: pd.DataFrame) -> pd.DataFrame:
+    """The mean score of the playlists in each band of size, with Student's 95% interval."""
+    band = pd.Index(_BAND_STARTS).searchsorted(playlists["song_count"], "right") - 1
+    bands = playlists.groupby(band).agg(
+        count=("score", "size"),
+        song_count=("song_count", "median"),
+        score=("score", "mean"),
+        error=("score", "sem"),
+    )
+    margin = special.stdtrit(bands["count"] - 1, 0.975) * bands["error"]
+    return bands.assign(
+        low=(bands["score"] - margin).clip(0, 100), high=(bands["score"] + margin).clip(0, 100)
+    )
+
+
+def _band_name(band: int) -> str:
+    start, *later = _BAND_STARTS[band:]
+    return f"{start} to {later[0] - 1}" if later else f"{start} or more"
+
+
+def _sizes(run: Run, scores: Scores) -> Iterator[Block]:
+    each = {protocol: scores.by_target(protocol, "accuracy") for protocol in scores.protocols}
+    bands = {protocol: size_bands(rows) for protocol, rows in each.items()}
+    panels = [
+        plots.by_size(PROTOCOL_NAMES[p], rows.iloc[:: len(rows) // _MOST_DOTS + 1], bands[p])
+        for p, rows in each.items()
+    ]
+    thinned = any(len(rows) >= _MOST_DOTS for rows in each.values())
+    yield Figure(
+        "Playlists: the models and their baselines, then the default model's accuracy by size. "
+        f"A dot is a playlist{' of an even sample' * thinned}; a square is the mean of a band of "
+        f"sizes. Bars are 95% intervals, and the dashed line is chance. {run.source}",
+        [*comparison(scores), *panels],
+    )
+    columns, rows = [Column("Usable songs")], []
+    for name in map(PROTOCOL_NAMES.__getitem__, bands):
+        columns += [Column("Playlists", ",", name), Column("Accuracy (%)", ".1f", name)]
+    for band in sorted({band for frame in bands.values() for band in frame.index}):
+        row: list[object] = [_band_name(band)]
+        for frame in bands.values():
+            count, *estimate = frame.reindex([band])[["count", "score", "low", "high"]].iloc[0]
+            row += [0 if pd.isna(count) else int(count), Estimate(*estimate)]
+        rows.append(row)
+    yield Table(f"Mean accuracy by playlist size, with 95% intervals. {run.source}", columns, rows)
+
+
+def _each_playlist(connection: Connection, run: Run, scores: Scores) -> Table:
+    assert scores.default is not None
+    found = signs(connection, run)
+    tested = pd.concat(scores.by_target(protocol, "accuracy") for protocol in scores.protocols)
+    sizes = tested.groupby("target")["song_count"].max().sort_values(ascending=False, kind="stable")
+    which = "each playlist"
+    if len(sizes) > _MOST_LISTED:
+        which = f"the largest {_MOST_LISTED} of {len(sizes):,} playlists"
+    return Table(
+        f"The default model's accuracy on {which}, with 95% intervals. Traits are features in "
+        f"which a playlist differs from the corpus, at a false discovery rate of 5%. {run.source}",
+        [
+            *(Column("Playlist"), Column("Songs", ",")),
+            *(Column(PROTOCOL_NAMES[p], ".1f", "Accuracy (%)") for p in scores.protocols),
+            Column("Traits", is_prose=True),
+        ],
+        [
+            [
+                *(name, size),
+                *(scores.of(p, scores.default, "accuracy", str(name)) for p in scores.protocols),
+                found.get(str(name), "none found"),
+            ]
+            for name, size in sizes.head(_MOST_LISTED).items()
+        ],
+    )
+
+
+def _details(connection: Connection, run: Run, scores: Scores, _subject: str) -> Iterator[Block]:
+    if scores.default:
+        yield from _sizes(run, scores)
+        yield _each_playlist(connection, run, scores)
+
+
+def _profiles(connection: Connection, total: int) -> Iterator[Block]:
+    varying = varying_features(connection)
+    names = [name for name in MEASURES if name in varying]
+    means = [sql.SQL(", avg(features.{0}) as {0}").format(sql.Identifier(name)) for name in names]
+    query = sql.SQL(_PROFILES).format(most=_MOST_LISTED, means=sql.Composed(means))
+    profiles = read_frame(connection, query)
+    yield Text("Profiles", "heading")
+    drawn = profiles[profiles["usable"] > 0].head(_MOST_DRAWN)
+    if names and len(drawn) > 1:
+        query = sql.SQL("select feature, mean, deviation from marts.feature_statistics")
+        corpus = read_frame(connection, query).set_index("feature").loc[names]
+        z_scores = ((drawn[names] - corpus["mean"]) / corpus["deviation"]).rename(columns=MEASURES)
+        z_scores.index = pd.Index(
+            [f"{label(name)} ({size:,})" for name, size in drawn[["playlist", "usable"]].to_numpy()]
+        )
+        yield Figure(
+            f"The means of the {len(drawn)} largest playlists, in standard deviations from the "
+            "corpus's mean. Usable songs are counted in brackets: with 16, differences of 0.5 "
+            "arise by chance.",
+            [plots.z_scores("Mean z-score", z_scores)],
+        )
+    which = f"the largest {_MOST_LISTED} of {total:,}" if total > _MOST_LISTED else "the"
+    yield Table(
+        f"Profiles of {which} playlists. All but the number of tracks describes the usable songs.",
+        [
+            *(Column("Playlist"), Column("Tracks", ","), Column("Usable", ",")),
+            *(Column("Artists", ","), Column("Median year", "d")),
+            *(
+                Column(MEASURES[name], ".0f" if name == "token_count" else ".3f", "Mean")
+                for name in names
+            ),
+        ],
+        list(profiles.itertuples(index=False, name=None)),
+    )
+
+
+def playlists(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
+    if runs:
+        yield Text(
+            "The task is to tell a playlist's songs from as many others, so chance is 50%. "
+            "Overall scores are means over playlists, and their intervals resample playlists."
+        )
+    yield from experiments(connection, runs, "Playlists", _details)
+    total = scalar(connection, "select count(distinct playlist) from marts.playlist_tracks")
+    if not total:
+        yield Text(
+            "There are no playlists. Import a playlist export with `versebase run FILE --crawl`, "
+            "which also looks up its lyrics."
+        )
+        return
+    if not runs:
+        yield not_trained("playlist")
+    yield from _profiles(connection, total)

@@ -1,0 +1,182 @@
+"""The kinds of panel. Each takes its title first, in place of the axes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
+
+from versebase.report.blocks import Estimate
+from versebase.report.drawing import BLUE, GREY, INK, ORANGE, label, panel, resize
+
+_LOOKS = ((BLUE, "o"), (ORANGE, "s"))
+_ECDF_POINTS = 300
+
+
+def _whole_ticks(axes: Axes) -> None:
+    axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def _legend_below(axes: Axes, inches: float = 0.36) -> None:
+    height = axes.bbox.height / axes.figure.dpi
+    axes.legend(
+        loc="upper right",
+        bbox_to_anchor=(1, -inches / height),
+        ncols=2,
+        columnspacing=1,
+        handletextpad=0.4,
+        borderpad=0,
+    )
+
+
+def _row_labels(axes: Axes, names: Sequence[object]) -> None:
+    axes.set_yticks(range(len(names)), [label(name, 36) for name in names])
+    axes.set_ylim(len(names) - 0.5, -0.5)
+    axes.tick_params(axis="y", length=0)
+
+
+@panel
+def histogram(axes: Axes, counts: "pd.Series[int]", step: int, unit: str) -> None:
+    """`counts` is indexed by the lower ends of bins that are `step` wide."""
+    offset = 0 if step == 1 else step / 2
+    axes.bar(counts.index.to_numpy() + offset, counts, width=step * 0.85, color=BLUE)
+    axes.set(xlabel=unit, ylabel="Songs")
+    _whole_ticks(axes)
+    axes.yaxis.set_major_locator(MaxNLocator(4, integer=True))
+    axes.yaxis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
+
+
+@panel
+def bars(axes: Axes, counts: Mapping[str, int]) -> None:
+    resize(axes, 2.1, max(0.9, 0.19 * len(counts)))
+    drawn = axes.barh(range(len(counts)), list(counts.values()), height=0.7, color=BLUE)
+    axes.bar_label(drawn, [f"{count:,}" for count in counts.values()], padding=3)
+    _row_labels(axes, [label(name, 18) for name in counts])
+    axes.set_xticks([])
+    axes.margins(x=0.2)
+    axes.spines["bottom"].set_visible(False)
+
+
+@panel
+def intervals(
+    axes: Axes, rows: Sequence[str], series: Mapping[str, Sequence[Estimate]], unit: str
+) -> None:
+    resize(axes, 2.4, 0.3 * len(rows) + 0.1)
+    for place, (name, estimates) in enumerate(series.items()):
+        values, lows, highs = np.array(estimates, float).T
+        colour, marker = _LOOKS[place]
+        heights = np.arange(len(rows)) + (place - (len(series) - 1) / 2) * 0.3
+        axes.hlines(heights, lows, highs, colour)
+        axes.plot(values, heights, marker, color=colour, markersize=4, label=name)
+    _row_labels(axes, [label(row, 36) for row in rows])
+    axes.set_xlabel(unit)
+    axes.grid(axis="x")
+    _legend_below(axes)
+
+
+def _heatmap(
+    axes: Axes, values: pd.DataFrame, colours: str, ends: tuple[float, float], spec: str
+) -> None:
+    numbers = values.to_numpy(float)
+    edges = (np.arange(size + 1) - 0.5 for size in values.shape[::-1])
+    axes.pcolormesh(
+        *edges, numbers, cmap=colours, vmin=ends[0], vmax=ends[1], edgecolors="white", linewidth=0.8
+    )
+    for row, column in np.argwhere(np.isfinite(numbers)):
+        text = format(numbers[row, column], spec).replace("-", "−")
+        colour = "white" if abs(numbers[row, column]) > 0.6 * ends[1] else INK
+        axes.text(
+            column,
+            row,
+            text,
+            ha="center",
+            va="center_baseline",
+            color=colour,
+            size=7.5,
+            in_layout=False,
+        )
+    names = [label(name) for name in values.columns]
+    if max(map(len, names)) > 6:
+        axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(range(len(names)), names)
+    _row_labels(axes, list(values.index))
+    axes.set(xlabel=values.columns.name, ylabel=values.index.name)
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+@panel
+def percentages(axes: Axes, values: pd.DataFrame) -> None:
+    side = min(0.5, max(0.26, 1.7 / len(values)))
+    resize(axes, side * values.shape[1], side * len(values))
+    _heatmap(axes, values, "Blues", (0, 100), ".0f")
+
+
+@panel
+def z_scores(axes: Axes, values: pd.DataFrame) -> None:
+    resize(axes, 0.48 * values.shape[1], 0.22 * len(values))
+    _heatmap(axes, values, "RdBu_r", (-2, 2), "z.1f")
+
+
+@panel
+def trend(axes: Axes, points: pd.DataFrame, unit: str) -> None:
+    """Columns: period, value, ci_low, ci_high and raw_value. Nothing is drawn between periods."""
+    periods = points["period"].to_numpy(float)
+    if points["is_length_controlled"].any():
+        axes.plot(periods, points["raw_value"], "x", color=GREY, markersize=3, markeredgewidth=0.7)
+    axes.vlines(periods, points["ci_low"], points["ci_high"], BLUE, alpha=0.4)
+    axes.plot(periods, points["value"], "o", color=BLUE, markersize=2.5 if len(points) > 12 else 4)
+    axes.set_xlabel(unit)
+    axes.locator_params(axis="y", nbins=4)
+    _whole_ticks(axes)
+    axes.grid(axis="y")
+
+
+@panel
+def calibration(axes: Axes, bins: pd.DataFrame, unit: str) -> None:
+    """Columns: actual, and the low, middle and high of its estimates."""
+    ends = [
+        min(bins["actual"].min(), bins["low"].min()),
+        max(bins["actual"].max(), bins["high"].max()),
+    ]
+    axes.plot(ends, ends, "--", color=GREY, linewidth=0.8)
+    axes.vlines(bins["actual"], bins["low"], bins["high"], BLUE, alpha=0.4, linewidth=3)
+    axes.plot(bins["actual"], bins["middle"], "o", color=BLUE, markersize=3)
+    axes.set(xlabel=f"True {label(unit)}", ylabel="Estimate")
+    axes.locator_params(nbins=5, steps=[1, 2, 5, 10])
+
+
+@panel
+def ecdf(axes: Axes, series: Mapping[str, "pd.Series[float]"]) -> None:
+    # The longest tail would squeeze the curves into a corner.
+    end = max(values.quantile(0.99, "higher") for values in series.values())
+    for (name, values), (colour, _), line in zip(series.items(), _LOOKS, ("-", "--"), strict=True):
+        ordered = np.sort(values.to_numpy(float))
+        steps = np.unique(ordered[np.linspace(0, len(ordered) - 1, _ECDF_POINTS).astype(int)])
+        shares = ordered.searchsorted(steps, "right") / len(ordered)
+        axes.step([steps[0], *steps], [0, *shares], line, where="post", color=colour, label=name)
+    start = min(values.min() for values in series.values())
+    if end > start:
+        axes.set_xlim(start - 0.03 * (end - start), end)
+    axes.set(ylim=(0, 1.02), ylabel="Songs at or below")
+    axes.locator_params(nbins=4)
+    axes.yaxis.set_major_formatter(PercentFormatter(1))
+    axes.legend(loc="lower right")
+
+
+@panel
+def by_size(axes: Axes, playlists: pd.DataFrame, bands: pd.DataFrame) -> None:
+    """Both have song_count and score; `bands` also has low and high."""
+    axes.axhline(50, color=GREY, linestyle="--", linewidth=0.8)
+    axes.scatter(playlists["song_count"], playlists["score"], 9, BLUE, alpha=0.35, linewidths=0)
+    axes.vlines(bands["song_count"], bands["low"], bands["high"], ORANGE)
+    axes.plot(bands["song_count"], bands["score"], "s", color=ORANGE, markersize=4)
+    axes.set(xscale="log", xlabel="Usable songs in the playlist", ylabel="Accuracy (%)")
+    first, last = playlists["song_count"].min() / 1.5, playlists["song_count"].max() * 1.5
+    ticks = [step * 10**power for power in range(7) for step in (1, 2, 5)]
+    ticks = [tick for tick in ticks if first <= tick <= last]
+    axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.set(xlim=(first, last), ylim=(0, 102))

@@ -1,0 +1,94 @@
+"""The section on popularity: the experiment, and top songs against the others (Fang 5.3)."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from lyricsdb.connection import Connection
+from versebase.report import plots
+from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.experiments import experiments, not_trained
+from versebase.report.runs import Run
+from versebase.report.values import read_values, varying_features
+
+_FEATURES = {
+    "discourse_connectives_per_word": "Discourse connectives per word",
+    "coreferences_per_chain": "Coreferences per chain",
+    "connectives_per_word": "All connectives per word",
+}
+_SONGS = "select song_id, label = 'top' as is_top, artist_id from marts.training_popularity"
+_FEWEST_ARTISTS = 10
+
+
+def superiority(songs: pd.DataFrame, feature: str) -> Estimate:
+    """The percentage of pairs in which the top song has the greater value; a tie counts half.
+
+    The interval is DeLong's, with each artist's songs summed first, as they are not independent.
+    """
+    values, is_top = songs[feature], songs["is_top"]
+    own_size = values.groupby(is_top).transform("size")
+    # The share of the other group that each song exceeds.
+    beaten = (values.rank() - values.groupby(is_top).rank()) / (len(songs) - own_size)
+    wins = beaten.where(is_top, 1 - beaten)
+    share = wins[is_top].mean()
+    if songs.groupby("is_top")["artist_id"].nunique().min() < _FEWEST_ARTISTS:
+        return Estimate(100 * share)
+    errors = ((wins - share) / own_size).groupby(songs["artist_id"]).sum()
+    margin = 1.96 * ((errors**2).sum() * len(errors) / (len(errors) - 1)) ** 0.5
+    return Estimate(100 * share, 100 * max(share - margin, 0), 100 * min(share + margin, 1))
+
+
+def _distributions(connection: Connection) -> Iterator[Block]:
+    varying = varying_features(connection)
+    features = [name for name in _FEATURES if name in varying]
+    if not features:
+        return
+    songs = read_values(connection, _SONGS, features)
+    panels, rows = [], []
+    for name in features:
+        known = songs.dropna(subset=name)
+        top, other = known.loc[known["is_top"], name], known.loc[~known["is_top"], name]
+        if len(top) and len(other):
+            series = {f"Top ({len(top):,})": top, f"Other ({len(other):,})": other}
+            panels.append(plots.ecdf(_FEATURES[name], series))
+            medians = (top.median(), other.median())
+            rows.append([name, len(top), len(other), *medians, superiority(known, name)])
+    if not rows:
+        return
+    yield Text("Top songs against the others", "heading")
+    yield Figure(
+        "Empirical distributions of the three features that Fang (2016, section 5.3) compared, "
+        "with the number of songs. The lower curve has the greater values. Each axis ends at the "
+        "99th percentile.",
+        panels,
+    )
+    yield Table(
+        "Top songs against the others. The last column is the share of all pairs in which the top "
+        "song has the greater value: 50 means no difference. Its 95% interval allows for the likeness "
+        f"of an artist's songs, and takes {_FEWEST_ARTISTS} artists in each group. "
+        "Year and genre are not held constant.",
+        [
+            Column("Feature"),
+            *(Column(group, ",", "Songs") for group in ("Top", "Other")),
+            *(Column(group, ".3g", "Median") for group in ("Top", "Other")),
+            Column("Top is greater (%)", ".1f"),
+        ],
+        rows,
+    )
+
+
+def popularity(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
+    yield from experiments(connection, runs, "Popularity")
+    query = "select distinct label from marts.training_popularity"
+    labels = {label for (label,) in connection.execute(query)}
+    if "top" not in labels:
+        yield Text(
+            "No usable song is a top song. Import a chart with a `rank` column, "
+            "or a list of top songs with `versebase import FILE --chart NAME`."
+        )
+    elif "other" not in labels:
+        yield Text("Every usable song is a top song. Import other songs to compare them with.")
+    else:
+        if not runs:
+            yield not_trained("popularity")
+        yield from _distributions(connection)

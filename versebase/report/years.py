@@ -1,0 +1,97 @@
+"""The section on years: the experiment, and how lyrics change over time."""
+
+from collections.abc import Iterator, Sequence
+
+import pandas as pd
+
+from lyricsdb.connection import Connection
+from lyricsdb.frames import read_frame
+from versebase.pages import counted
+from versebase.pages.measures import MEASURES
+from versebase.report import plots
+from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.experiments import experiments, not_trained
+from versebase.report.runs import Run
+
+# Fewer songs give an interval so wide that it would flatten the other points.
+_FEWEST_SONGS = 5
+_SONGS_FOR_YEARLY_POINTS = 20
+_VIEWS = {"year": "marts.feature_trends", "decade": "marts.decade_trends"}
+
+
+def _period(years: pd.DataFrame) -> str | None:
+    """Years where they have songs enough, else decades; None if there is no series to draw."""
+    decades = years.groupby(years["year"] // 10)["songs"].sum()
+    by_year, by_decade = ((songs >= _FEWEST_SONGS).sum() > 1 for songs in (years["songs"], decades))
+    if by_year and (years["songs"].median() >= _SONGS_FOR_YEARLY_POINTS or not by_decade):
+        return "year"
+    return "decade" if by_decade else None
+
+
+def _trends(connection: Connection, period: str) -> Iterator[Block]:
+    points = read_frame(
+        connection,
+        f"""
+        select {period} as period, feature, song_count, value, ci_low, ci_high, raw_value, is_length_controlled
+        from {_VIEWS[period]}
+        where genre = 'all' and feature = any(%s) and song_count >= %s
+        order by 1, 2
+        """,
+        [list(MEASURES), _FEWEST_SONGS],
+    )
+    # Length itself has no trend once length is held constant.
+    is_length = points["feature"] == "token_count"
+    points.loc[is_length, ["ci_low", "ci_high"]] = None
+    points.loc[is_length, "value"] = points["raw_value"]
+    points.loc[is_length, "is_length_controlled"] = False
+    points = points.dropna(subset="value")
+    series = {name: points[points["feature"] == name] for name in MEASURES}
+    series = {name: rows for name, rows in series.items() if len(rows)}
+    if not series:
+        return
+    sizes = points.groupby("period")["song_count"].max()
+    yield Text(f"Trends by {period}", "heading")
+    yield Figure(
+        f"Means by {period}, with 95% intervals, on {counted(sizes.sum(), 'song')}; a {period} with "
+        f"fewer than {_FEWEST_SONGS} is left out. Where length alone moves a feature, the points hold "
+        "length constant and grey crosses give the plain means. The intervals treat songs as "
+        "independent. A trend may come from a changing mix of genres or sources.",
+        [plots.trend(MEASURES[name], rows, name) for name, rows in series.items()],
+    )
+    estimates = {
+        (row["period"], row["feature"]): Estimate(row["value"], row["ci_low"], row["ci_high"])
+        for row in points.to_dict("records")
+    }
+    yield Table(
+        f"The means by {period} that are drawn above, with 95% intervals.",
+        [
+            *(Column(period.capitalize(), "d"), Column("Songs", ",")),
+            *(
+                Column(MEASURES[name], ".3g" if rows["value"].max() < 100 else ".0f")
+                for name, rows in series.items()
+            ),
+        ],
+        [
+            [when, size, *(estimates.get((when, name)) for name in series)]
+            for when, size in sizes.items()
+        ],
+    )
+
+
+def years(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
+    yield from experiments(connection, runs, "Year")
+    counts = read_frame(
+        connection, "select label as year, count(*) as songs from marts.training_years group by 1"
+    )
+    if counts.empty:
+        yield Text(
+            "No usable song has a year. Import a file with a `year` or `release_date` column, "
+            "or a chart, or run `versebase crawl`."
+        )
+        return
+    if not runs:
+        yield not_trained("year")
+    if period := _period(counts):
+        yield from _trends(connection, period)
+    else:
+        yield Text(f"A trend takes two years or decades with {_FEWEST_SONGS} usable songs each.")
