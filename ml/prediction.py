@@ -12,6 +12,7 @@ from ml.corpus import EMBEDDING, stack_vectors
 from ml.model.inputs import Inputs
 from ml.model.labeller import Labeller
 from ml.model.ngrams import count_terms
+from ml.model.outcomes import Classes
 from ml.model.storage import SavedModel, load_model
 
 
@@ -29,7 +30,6 @@ class Predictor:
         if not isinstance(saved.model, Labeller):
             raise UserError("A playlist model does not label songs.\nUse `versebase recommend`.")
         _check_versions(saved, installed)
-        self.task = saved.task
         self.model = saved.model
         self.families = [name for name in saved.feature_versions if name in installed]
         self.lacks_embeddings = EMBEDDING in saved.feature_versions and EMBEDDING not in installed
@@ -37,9 +37,10 @@ class Predictor:
 
     @property
     def headers(self) -> list[str]:
-        if not self.model.classes:
+        outcomes = self.model.outcomes
+        if not isinstance(outcomes, Classes):
             return ["prediction", "low", "high"]
-        return ["prediction", "probability", *(f"p_{name}" for name in self.model.classes)]
+        return ["prediction", "probability", *(f"p_{name}" for name in outcomes.names)]
 
     def predict(self, songs: Sequence[Song]) -> list[list[object]]:
         """A row under `headers` for each song."""
@@ -52,16 +53,12 @@ class Predictor:
             stack_vectors([song.embedding for song in songs]),
             count_terms(song.text for song in songs),
         )
-        predicted, chances = self.model.predict(self.model.evidence(inputs))
-        if chances is not None:
-            return [
-                [self.model.classes[best], row[best], *row]
-                for best, row in zip(predicted, chances.round(4).tolist(), strict=True)
-            ]
-        rows = np.add.outer(predicted, [0, *self.model.margins]).clip(*self.model.limits).tolist()
-        return [
-            [round(n) if self.task == "year" else float(f"{n:.5g}") for n in row] for row in rows
-        ]
+        chances, outcomes = self.model.chances(self.model.evidence(inputs)), self.model.outcomes
+        if isinstance(outcomes, Classes):
+            pairs = zip(outcomes.choose(chances), chances.round(4).tolist(), strict=True)
+            return [[outcomes.names[best], row[best], *row] for best, row in pairs]
+        rows = np.column_stack([outcomes.choose(chances, level) for level in (0.5, 0.1, 0.9)])
+        return [[int(n) if n.is_integer() else n for n in row] for row in rows.tolist()]
 
 
 def _check_versions(saved: SavedModel, installed: Mapping[str, str]) -> None:

@@ -9,6 +9,7 @@ from ml.labels import ALL
 from ml.model import blocks
 from ml.model.inputs import Inputs
 from ml.model.labeller import Labeller
+from ml.model.outcomes import Classes
 from ml.runlog import Importance
 
 _MOST = 20
@@ -46,13 +47,16 @@ def _ranked(
 
 def importances(model: Labeller, inputs: Inputs, labels: Array, groups: Array) -> list[Importance]:
     """A weight is the change in the block's score for one standard deviation of the input."""
-    names = model.classes or [ALL]
-    targets = np.eye(len(names))[labels] if model.classes else labels[:, None]
+    names = model.outcomes.names if isinstance(model.outcomes, Classes) else [ALL]
+    shown = slice(len(names))  # a quantity's first target is its rank
+    targets = model.outcomes.targets(labels)[:, shown]
     features, words = model.blocks[blocks.FEATURES], model.blocks[blocks.WORDS]
     assert isinstance(features, blocks.FeatureBlock) and isinstance(words, blocks.TermBlock)
 
     ranks = features.ranks.encode(inputs.columns(features.names))
-    slopes = features.kernel.mean_slopes(ranks, model.ridges[blocks.FEATURES].coefficients)
+    slopes = features.kernel.mean_slopes(
+        ranks, model.ridges[blocks.FEATURES].coefficients[:, shown]
+    )
     weights = slopes * ranks.std(axis=0)[:, None]
     found = list(_ranked(names, "feature", features.names, weights, correlations(ranks, targets)))
 
@@ -60,6 +64,6 @@ def importances(model: Labeller, inputs: Inputs, labels: Array, groups: Array) -
     columns = words.encode(inputs)[:, places]
     spreads = np.sqrt(((columns**2).mean(axis=0) - columns.mean(axis=0) ** 2).clip(0))
     spreads *= group_counts(columns, groups) >= _FEWEST_GROUPS_A_WORD
-    weights = model.ridges[blocks.WORDS].coefficients[places] * spreads[:, None]
+    weights = model.ridges[blocks.WORDS].coefficients[places, shown] * spreads[:, None]
     vocabulary = [inputs.terms.words[number] for number in spelled]
     return [*found, *_ranked(names, "word", vocabulary, weights, correlations(columns, targets))]

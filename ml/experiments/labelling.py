@@ -76,7 +76,8 @@ def work(job: Job) -> Tested | Trained:
         del inputs
         evidence = model.evidence(problem.inputs.take(tested))
         for view in views(problem.optional):
-            guesses[Contender(view, DEFAULT)] = model.predict(evidence, view)
+            chances = model.chances(evidence, view)
+            guesses[Contender(view, DEFAULT)] = (model.outcomes.choose(chances), chances)
     for contender in problem.contenders:
         feature_set, name = contender
         columns = plain.encode(

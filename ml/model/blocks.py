@@ -18,8 +18,6 @@ CHARACTERS = "characters"
 FEATURES = "features"
 
 _FEWEST_SONGS = 20
-_GAMMA = 0.5
-_LINEAR_WEIGHT = 0.5
 
 
 @dataclass(frozen=True)
@@ -65,39 +63,23 @@ def optional_blocks(inputs: Inputs) -> list[str]:
     return [name for name in (EMBEDDING, AUDIO) if covered(name, inputs).sum() >= fewest]
 
 
-def _relevance(ranks: Array, targets: Array) -> Array:
-    """How far each feature moves with any target, so that hundreds of idle ones do not drown it."""
-    centred = targets - targets.mean(axis=0)
-    moments = ranks.T @ (centred / (np.linalg.norm(centred, axis=0) + 1e-9)).astype(np.float32)
-    squares = (moments**2).mean(axis=1) / (len(ranks) * ranks.var(axis=0) + 1e-9)
-    return np.asarray(squares**0.25)
-
-
-def _feature_block(inputs: Inputs, targets: Array | None, *, audio: bool) -> FeatureBlock:
+def _feature_block(inputs: Inputs, rows: Array, *, audio: bool) -> FeatureBlock:
     names = inputs.names(audio=audio)
-    values = inputs.columns(names)
+    values = inputs.columns(names)[rows]
     ranks = Ranks.fit(values)
-    points = ranks.encode(values)
-    relevance = 1.0 if targets is None else _relevance(points, targets)
-    kernel = Kernel.fit(points, relevance, gamma=_GAMMA, linear_weight=_LINEAR_WEIGHT)
-    return FeatureBlock(names, ranks, kernel)
+    return FeatureBlock(names, ranks, Kernel.fit(ranks.encode(values)))
 
 
-def fit_blocks(
-    inputs: Inputs, optional: list[str], targets: Array | None = None
-) -> Iterator[tuple[str, Block]]:
+def fit_blocks(inputs: Inputs, optional: list[str]) -> Iterator[tuple[str, Block]]:
     """Vocabularies and scales from these songs alone, which must all be training songs."""
     yield WORDS, TermBlock(TfIdf.fit(inputs.terms))
     yield CHARACTERS, TermBlock(TfIdf.fit(inputs.terms, of_characters=True))
-    yield FEATURES, _feature_block(inputs, targets, audio=False)
+    yield FEATURES, _feature_block(inputs, np.arange(len(inputs)), audio=False)
     for name in optional:
         rows = np.flatnonzero(covered(name, inputs))
         if len(rows) < _FEWEST_SONGS // 2:
             continue
         if name == AUDIO:
-            known = None if targets is None else targets[rows]
-            yield name, _feature_block(inputs.take(rows), known, audio=True)
+            yield name, _feature_block(inputs, rows, audio=True)
         elif inputs.embeddings is not None:
-            points = inputs.embeddings[rows]
-            kernel = Kernel.fit(points, 1.0, gamma=_GAMMA, linear_weight=_LINEAR_WEIGHT)
-            yield name, EmbeddingBlock(kernel)
+            yield name, EmbeddingBlock(Kernel.fit(inputs.embeddings[rows]))

@@ -10,6 +10,8 @@ from ml.arrays import Array
 
 _QUANTILES = (np.arange(64) + 0.5) / 64
 _LANDMARKS = 1_000
+_GAMMA = 0.5
+_LINEAR_WEIGHT = 0.5
 _JITTER = 1e-3
 _SONGS_AT_ONCE = 5_000
 
@@ -47,24 +49,19 @@ class Kernel:
     """
 
     centre: Array
-    scale: Array
+    scale: float
     landmarks: Array
     whitening: Array
-    gamma: float
-    linear_weight: float
 
     @classmethod
-    def fit(
-        cls, points: Array, relevance: Array | float, *, gamma: float, linear_weight: float
-    ) -> "Kernel":
+    def fit(cls, points: Array) -> "Kernel":
         centre = points.mean(axis=0)
-        spread = np.sqrt((points.var(axis=0) * relevance**2).sum())
-        scale = (np.ones_like(centre) * relevance / (spread or 1)).astype(np.float32)
+        scale = 1 / (float(points.var(axis=0).sum()) ** 0.5 or 1)
         chosen = np.random.default_rng(0).permutation(len(points))[:_LANDMARKS]
         landmarks = (points[chosen] - centre) * scale
-        gram = rbf_kernel(landmarks.astype(float), gamma=gamma) + _JITTER * np.eye(len(landmarks))
+        gram = rbf_kernel(landmarks.astype(float), gamma=_GAMMA) + _JITTER * np.eye(len(landmarks))
         whitening = linalg.lapack.dtrtri(linalg.cholesky(gram))[0].astype(np.float32)
-        return cls(centre, scale, landmarks, whitening, gamma, linear_weight)
+        return cls(centre, scale, landmarks, whitening)
 
     def encode(self, points: Array) -> Array:
         width = points.shape[1]
@@ -72,8 +69,8 @@ class Kernel:
         for start in range(0, len(points), _SONGS_AT_ONCE):
             part = slice(start, start + _SONGS_AT_ONCE)
             scaled = (points[part] - self.centre) * self.scale
-            columns[part, :width] = self.linear_weight * scaled
-            nearness = rbf_kernel(scaled, self.landmarks, gamma=self.gamma)
+            columns[part, :width] = _LINEAR_WEIGHT * scaled
+            nearness = rbf_kernel(scaled, self.landmarks, gamma=_GAMMA)
             columns[part, width:] = nearness @ self.whitening
         return columns
 
@@ -81,9 +78,7 @@ class Kernel:
         """How a linear model over these columns moves with each input, averaged over `points`."""
         width = points.shape[1]
         scaled = (points[:_SONGS_AT_ONCE] - self.centre) * self.scale
-        nearness = rbf_kernel(scaled, self.landmarks, gamma=self.gamma) / len(scaled)
+        nearness = rbf_kernel(scaled, self.landmarks, gamma=_GAMMA) / len(scaled)
         pulls = self.landmarks.T * nearness.sum(axis=0) - scaled.T @ nearness
-        gaussian = 2 * self.gamma * pulls @ (self.whitening @ coefficients[width:])
-        return np.asarray(
-            self.scale[:, None] * (self.linear_weight * coefficients[:width] + gaussian)
-        )
+        gaussian = 2 * _GAMMA * pulls @ (self.whitening @ coefficients[width:])
+        return np.asarray(self.scale * (_LINEAR_WEIGHT * coefficients[:width] + gaussian))

@@ -11,7 +11,7 @@ import skops.io
 from lyricsdb.connection import Connection, database_folder
 from lyricsdb.errors import UserError
 from ml.corpus import Corpus
-from ml.model import blend, blocks, dense, labeller, ngrams, playlists, ridge
+from ml.model import blend, blocks, dense, labeller, ngrams, outcomes, playlists, ridge
 from ml.runlog import Run
 
 # Raise it when stored arrays would be read differently, as after a change to the n-grams.
@@ -43,7 +43,7 @@ class Listed(NamedTuple):
 _TRUSTED = [
     *(SavedModel, labeller.Labeller, playlists.Matcher, blend.Blend, ridge.Linear),
     *(blocks.TermBlock, blocks.FeatureBlock, blocks.EmbeddingBlock),
-    *(dense.Kernel, dense.Ranks, ngrams.TfIdf),
+    *(dense.Kernel, dense.Ranks, ngrams.TfIdf, outcomes.Classes, outcomes.Steps),
 ]
 
 

@@ -2,36 +2,38 @@
 
 import numpy as np
 from scipy import optimize, special
-from sklearn.linear_model import LinearRegression
 
 from ml.arrays import Array
 from ml.model.ridge import Linear
 
 # Above 0, so that blocks which know nothing still guess, and not always the first class.
 _LEAST_WEIGHT = 0.01
+# These keep the weights finite when every song is right, and modest when there are few songs.
+_CLASS_PENALTY = 0.1
+_STEP_PENALTY = 1.0
 _SOFTNESS = 0.2
 _MATCHING_STEPS = 100
 _LOG_SHARPNESS_LIMITS = (-3, 7)
 
 
-def _block_weights(evidence: Array, labels: Array, weights: Array) -> Array:
-    """One weight for each block, by the likelihood of a softmax."""
+def _softmax_weights(
+    evidence: Array, labels: Array, weights: Array, least: Array, offsets: Array, penalty: float
+) -> Array:
+    """The likeliest weight for each input, none below `least`, under a Gaussian prior."""
     shares = weights / weights.sum()
-    of_truth = evidence[np.arange(len(labels)), labels]
-    penalty = 0.1 / len(labels)  # keeps the weights finite when every song is right
+    songs = np.arange(len(labels))
+    flat = evidence.reshape(-1, evidence.shape[2]).astype(float)
 
-    def loss(block_weights: Array) -> tuple[float, Array]:
-        scores = evidence @ block_weights
-        surprise = special.logsumexp(scores, axis=1) - of_truth @ block_weights
-        expected = np.einsum("sc,scb->sb", special.softmax(scores, axis=1), evidence)
-        return (
-            shares @ surprise + penalty * block_weights @ block_weights / 2,
-            shares @ (expected - of_truth) + penalty * block_weights,
-        )
+    def loss(guess: Array) -> tuple[float, Array]:
+        logs = special.log_softmax((flat @ guess).reshape(len(labels), -1) + offsets, axis=1)
+        excess = np.exp(logs)
+        excess[songs, labels] -= 1
+        pull = penalty / len(labels) * guess
+        slope = (excess * shares[:, None]).ravel() @ flat
+        return pull @ guess / 2 - shares @ logs[songs, labels], slope + pull
 
-    start = np.ones(evidence.shape[2])
-    bounds = [(_LEAST_WEIGHT, None)] * len(start)
-    return np.asarray(optimize.minimize(loss, start, jac=True, bounds=bounds).x)
+    bounds = optimize.Bounds(least)
+    return np.asarray(optimize.minimize(loss, least.clip(0), jac=True, bounds=bounds).x)
 
 
 def _matching_offsets(scores: Array, labels: Array) -> Array:
@@ -61,15 +63,21 @@ def _sharpness(scores: Array, labels: Array) -> float:
     return float(np.exp(optimize.minimize_scalar(surprise, bounds=_LOG_SHARPNESS_LIMITS).x))
 
 
-def weigh_for_classes(labels: Array, weights: Array, evidence: Array, rows: Array) -> Linear:
-    block_weights = _block_weights(evidence, labels[rows], weights[rows])
+def weigh_for_classes(evidence: Array, labels: Array, weights: Array) -> Linear:
+    least = np.full(evidence.shape[2], _LEAST_WEIGHT)
+    block_weights = _softmax_weights(evidence, labels, weights, least, np.zeros(1), _CLASS_PENALTY)
     scores = evidence @ block_weights
-    offsets = _matching_offsets(scores, labels[rows])
-    factor = _sharpness(scores + offsets, labels[rows])
+    offsets = _matching_offsets(scores, labels)
+    factor = _sharpness(scores + offsets, labels)
     return Linear(factor * block_weights, factor * offsets)
 
 
-def weigh_for_quantity(labels: Array, weights: Array, evidence: Array, rows: Array) -> Linear:
-    slopes = LinearRegression(positive=True).fit(evidence[:, 0], labels[rows], weights[rows]).coef_
-    # The median, not the mean, is the offset with the least absolute error.
-    return Linear(slopes, np.median(labels[rows, None] - evidence @ slopes, axis=0))
+def weigh_for_steps(evidence: Array, steps: Array, polynomials: Array) -> Linear:
+    """The offsets are how common each step is, with a smooth correction that is fitted too."""
+    count, width = evidence.shape[2], polynomials.shape[1]
+    common = np.log(np.bincount(steps, minlength=len(polynomials)) + 0.5)
+    constant = np.broadcast_to(polynomials, (len(steps), *polynomials.shape))
+    least = np.repeat([0, -np.inf], [count, width])
+    inputs = np.concatenate([evidence, constant], axis=2)
+    found = _softmax_weights(inputs, steps, np.ones(len(steps)), least, common, _STEP_PENALTY)
+    return Linear(found[:count], common + polynomials @ found[count:])

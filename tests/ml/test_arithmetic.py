@@ -62,7 +62,7 @@ def test_ranks_put_missing_values_in_the_middle_and_tame_outliers():
 
 def test_kernel_columns_multiply_to_the_kernel_and_have_its_slopes(random):
     points = random.normal(size=(40, 3)).astype(np.float32)
-    kernel = Kernel.fit(points, 1.0, gamma=0.5, linear_weight=0.5)
+    kernel = Kernel.fit(points)
     scaled = (points - kernel.centre) * kernel.scale
     columns = kernel.encode(points)
     expected = scaled @ scaled.T / 4 + rbf_kernel(scaled, gamma=0.5)

@@ -46,10 +46,10 @@ def test_an_optional_block_helps_songs_that_have_it_and_spares_the_others(block)
     model = fit_labeller(known, LABELS[~TESTED], np.arange(150), ["a", "b"], ["embedding", "audio"])
     new = inputs.take(np.flatnonzero(TESTED))
     evidence = model.evidence(new)
-    assert (model.predict(evidence)[0] == LABELS[TESTED]).mean() > 0.95
+    assert (model.chances(evidence).argmax(axis=1) == LABELS[TESTED]).mean() > 0.95
     bare = replace(new, embeddings=None, values=new.values * np.float32([1, np.nan]))
-    chances = model.predict(model.evidence(bare))[1]
-    assert chances == pytest.approx(model.predict(evidence, "lyrics")[1])
+    chances = model.chances(model.evidence(bare))
+    assert chances == pytest.approx(model.chances(evidence, "lyrics"))
     assert np.abs(chances - 0.5).mean() < 0.15  # and it knows that it is guessing
 
 
