@@ -15,7 +15,8 @@ from ml.experiments.traits import Traits
 from ml.labels import ALL, RENAMED_ALL
 from ml.model import storage
 from ml.model.inputs import Inputs
-from ml.model.playlists import Matcher, Pairs
+from ml.model.nearness import Pairs
+from ml.model.playlists import Matcher
 from ml.options import Options
 from ml.runlog import Importance
 

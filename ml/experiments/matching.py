@@ -26,7 +26,8 @@ from ml.model import storage
 from ml.model.blend import views
 from ml.model.blocks import AUDIO, optional_blocks
 from ml.model.inputs import Inputs
-from ml.model.playlists import Matcher, Pairs, fit_matcher
+from ml.model.nearness import Pairs
+from ml.model.playlists import Matcher, fit_matcher
 from ml.options import Options
 from ml.runlog import DEFAULT, Cell, Run, Score, Split
 

@@ -16,8 +16,10 @@ from ml.model.ridge import Linear
 
 # For each block, an array of songs x outputs x inputs of the blend. NaN where it has no opinion.
 Evidence = Mapping[str, Array]
-# From the evidence of some rows, and those rows, to their weights; None if the rows are too few.
-Weigh = Callable[[Array, Array], Linear | None]
+# From the evidence of some rows, and those rows, to their weights.
+Weigh = Callable[[Array, Array], Linear]
+
+_FEWEST_ROWS = 10
 
 
 def views(optional: Sequence[str]) -> list[str]:
@@ -47,8 +49,8 @@ class Blend:
         weights = {}
         for view in views([name for name in evidence if name in (EMBEDDING, AUDIO)]):
             rows, stacked = _gather(evidence, view)
-            if len(rows) and (found := weigh(stacked, rows)) is not None:
-                weights[view] = found
+            if len(rows) >= _FEWEST_ROWS or view == LYRICS:
+                weights[view] = weigh(stacked, rows)
         return cls(weights)
 
     def apply(self, evidence: Evidence, view: str | None = None) -> Array:

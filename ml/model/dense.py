@@ -16,6 +16,12 @@ _JITTER = 1e-3
 _SONGS_AT_ONCE = 5_000
 
 
+def whitening_of(moments: Array, floor: float) -> Array:
+    """W, such that W @ W.T is the inverse of `moments` with `floor` added to its diagonal."""
+    factor = linalg.cholesky(moments + floor * np.eye(len(moments), dtype=moments.dtype))
+    return np.asarray(linalg.get_lapack_funcs("trtri", [factor])(factor)[0], np.float32)
+
+
 @dataclass(frozen=True)
 class Ranks:
     """Each value's place among the training songs, from -0.5 to 0.5. A missing one is average.
@@ -59,9 +65,8 @@ class Kernel:
         scale = 1 / (float(points.var(axis=0).sum()) ** 0.5 or 1)
         chosen = np.random.default_rng(0).permutation(len(points))[:_LANDMARKS]
         landmarks = (points[chosen] - centre) * scale
-        gram = rbf_kernel(landmarks.astype(float), gamma=_GAMMA) + _JITTER * np.eye(len(landmarks))
-        whitening = linalg.lapack.dtrtri(linalg.cholesky(gram))[0].astype(np.float32)
-        return cls(centre, scale, landmarks, whitening)
+        gram = rbf_kernel(landmarks.astype(float), gamma=_GAMMA)
+        return cls(centre, scale, landmarks, whitening_of(gram, _JITTER))
 
     def encode(self, points: Array) -> Array:
         width = points.shape[1]

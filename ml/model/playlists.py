@@ -9,103 +9,64 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse, special
-from sklearn.linear_model import LogisticRegression
 
 from ml.arrays import Array, Matrix
 from ml.folds import random_folds
 from ml.model import blocks
 from ml.model.blend import Blend, Evidence
+from ml.model.dense import whitening_of
 from ml.model.inputs import Inputs
-from ml.model.ridge import Linear
+from ml.model.nearness import Pairs, nearness
+from ml.model.weighing import weigh_for_membership
 
 _INNER_FOLDS = 5
 _NEGATIVES_A_SONG = 3
-_PLAYLISTS_AT_ONCE = 256
-_PLAYLISTS_FOR_BLEND = 500
-_REFERENCE_SONGS = 2_000
-_FEWEST_FOR_A_VIEW = 3
+_PLAYLISTS_FOR_BLEND = 256
+_SONGS_FOR_COVARIANCE = 10_000
+# The share of a block's variance below which a direction is taken for noise and not magnified.
+_NOISE_SHARE = 0.02
+# The weights of a block's inputs, from which a few songs cannot move the blend far.
+_USUAL_WEIGHTS = np.array([0.3, 0.1, 0.1, 0.0])
 
 
-@dataclass(frozen=True)
-class Pairs:
-    """Questions of whether a song belongs in a playlist, as parallel arrays of row numbers."""
-
-    songs: Array
-    playlists: Array
-
-    def take(self, rows: Array) -> "Pairs":
-        return Pairs(self.songs[rows], self.playlists[rows])
-
-
-def _dense(matrix: Matrix) -> Array:
-    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
-
-
-def _nearness(known: Matrix, usable: Array, members: Matrix, asked: Matrix, pairs: Pairs) -> Array:
-    """For each pair, the song's nearness to the playlist's centre, in standard deviations of
-    other songs' nearness. `members` is playlists x `known` songs, of which `usable` ones count.
-    """
-    found = np.full(len(pairs.songs), np.nan)
-    reference = np.flatnonzero(usable)
-    if not len(reference):
-        return found
-    mean = known.T @ (usable / usable.sum()).astype(np.float32)
-    reference = np.random.default_rng(0).permutation(reference)[:_REFERENCE_SONGS]
-    reference_songs = known[reference]
-    members = sparse.csr_array(members.multiply(usable))
-    for start in range(0, members.shape[0], _PLAYLISTS_AT_ONCE):
-        part = members[start : start + _PLAYLISTS_AT_ONCE]
-        sizes = part.sum(axis=1)
-        rows = np.flatnonzero(pairs.playlists // _PLAYLISTS_AT_ONCE == start // _PLAYLISTS_AT_ONCE)
-        rows = rows[sizes[pairs.playlists[rows] - start] > 0]
-        directions = np.ascontiguousarray((_dense(part @ known) - np.outer(sizes, mean)).T)
-        scores = reference_songs @ directions
-        others = 1 - _dense(part[:, reference]).T
-        counts = others.sum(axis=0).clip(1)
-        centres = (scores * others).sum(axis=0) / counts
-        spreads = np.sqrt(((scores - centres) ** 2 * others).sum(axis=0) / counts) + 1e-6
-        songs, places = np.unique(pairs.songs[rows], return_inverse=True)
-        standard = (asked[songs] @ directions - centres) / spreads
-        found[rows] = standard[places, pairs.playlists[rows] - start]
-    return found
-
-
-def _evidence(nearness: Array, known: Array) -> Array:
+def _evidence(found: Array, known: Array) -> Array:
     # One very near song, such as another version of a member, must not outweigh all else.
-    return np.where(known, np.arcsinh(nearness), np.nan)[:, None, None]
-
-
-def _weigh(belongs: Array, evidence: Array, rows: Array) -> Linear | None:
-    if np.bincount(belongs[rows], minlength=2).min() < _FEWEST_FOR_A_VIEW:
-        return None
-    fitted = LogisticRegression(C=0.3, class_weight="balanced").fit(evidence[:, 0], belongs[rows])
-    return Linear(fitted.coef_[0], fitted.intercept_)
+    near, near_kin, cohesion = np.arcsinh(found).T
+    cohesion = cohesion.clip(0)
+    # The last two are the log odds between two normal curves that lie `cohesion` apart.
+    inputs = np.column_stack([near, near_kin, near * cohesion, -(cohesion**2)])
+    return np.where(known[:, None], inputs, np.nan)[:, None, :]
 
 
 def _practice_pairs(members: Matrix) -> tuple[Pairs, Array]:
     """Members of the playlists and random other songs, and which of the two each is."""
-    generator = np.random.default_rng(0)
     playlists, songs = members.nonzero()
     drawn_for = playlists.repeat(_NEGATIVES_A_SONG)
-    drawn = generator.integers(members.shape[1], size=len(drawn_for))
+    drawn = np.random.default_rng(0).integers(members.shape[1], size=len(drawn_for))
     pairs = Pairs(np.concatenate([songs, drawn]), np.concatenate([playlists, drawn_for]))
-    return pairs, _dense(members[pairs.playlists, pairs.songs]) > 0
+    return pairs, members[pairs.playlists, pairs.songs] > 0
 
 
 @dataclass(frozen=True)
 class Matcher:
     blocks: dict[str, blocks.Block]
+    # For dense blocks, so that a trait which twenty features repeat counts about once.
+    whitenings: dict[str, Array]
     blend: Blend
+
+    def _encode(self, name: str, inputs: Inputs) -> Matrix:
+        columns = self.blocks[name].encode(inputs)
+        return columns @ self.whitenings[name] if name in self.whitenings else columns
 
     def evidence(self, known: Inputs, members: Matrix, asked: Inputs, pairs: Pairs) -> Evidence:
         """`members` is playlists x `known` songs. `pairs.songs` are rows of `asked`."""
-        found = {}
-        for name, block in self.blocks.items():
-            columns = block.encode(known)
-            theirs = columns if asked is known else block.encode(asked)
-            nearness = _nearness(columns, blocks.covered(name, known), members, theirs, pairs)
-            found[name] = _evidence(nearness, blocks.covered(name, asked)[pairs.songs])
-        return found
+        evidence = {}
+        for name in self.blocks:
+            columns = self._encode(name, known)
+            theirs = columns if asked is known else self._encode(name, asked)
+            found = nearness(columns, blocks.covered(name, known), members, theirs, pairs)
+            evidence[name] = _evidence(found, blocks.covered(name, asked)[pairs.songs])
+        return evidence
 
     def fit_of(self, evidence: Evidence, view: str | None = None) -> Array:
         """The probability that each song belongs, were it as likely to as not beforehand."""
@@ -118,13 +79,21 @@ def fit_matcher(inputs: Inputs, members: Matrix, groups: Array, optional: list[s
     pairs, belongs = _practice_pairs(members)
     inner = random_folds(groups, _INNER_FOLDS, seed=0)
     fitted = dict(blocks.fit_blocks(inputs, optional))
-    evidence = {}
+    whitenings, evidence = {}, {}
     for name, block in fitted.items():
         columns, known = block.encode(inputs), blocks.covered(name, inputs)
-        nearness = np.empty(len(belongs))
+        if not sparse.issparse(columns):
+            covariance = np.cov(
+                columns[np.flatnonzero(known)[:_SONGS_FOR_COVARIANCE]].T, dtype=np.float32
+            )
+            whitenings[name] = whitening_of(covariance, _NOISE_SHARE * covariance.trace() + 1e-6)
+            columns = columns @ whitenings[name]
+        found = np.empty((len(belongs), 3))
         for fold in np.unique(inner):
             rows = np.flatnonzero(inner[pairs.songs] == fold)
-            usable = known & (inner != fold)
-            nearness[rows] = _nearness(columns, usable, members, columns, pairs.take(rows))
-        evidence[name] = _evidence(nearness, known[pairs.songs])
-    return Matcher(fitted, Blend.fit(evidence, functools.partial(_weigh, belongs)))
+            found[rows] = nearness(
+                columns, known & (inner != fold), members, columns, pairs.take(rows)
+            )
+        evidence[name] = _evidence(found, known[pairs.songs])
+    weigh = functools.partial(weigh_for_membership, belongs, _USUAL_WEIGHTS)
+    return Matcher(fitted, whitenings, Blend.fit(evidence, weigh))

@@ -1,4 +1,4 @@
-"""Fitting a blend to held-out evidence, for classes and for quantities."""
+"""Fitting a blend to held-out evidence, for classes, quantities and playlists."""
 
 import numpy as np
 from scipy import optimize, special
@@ -11,6 +11,9 @@ _LEAST_WEIGHT = 0.01
 # These keep the weights finite when every song is right, and modest when there are few songs.
 _CLASS_PENALTY = 0.1
 _STEP_PENALTY = 1.0
+_MEMBERSHIP_PENALTY = 20.0
+# An input this large needs so small a weight that the penalty hardly touches it.
+_FREE_INTERCEPT = 5.0
 _SOFTNESS = 0.2
 _MATCHING_STEPS = 100
 _LOG_SHARPNESS_LIMITS = (-3, 7)
@@ -81,3 +84,17 @@ def weigh_for_steps(evidence: Array, steps: Array, polynomials: Array) -> Linear
     inputs = np.concatenate([evidence, constant], axis=2)
     found = _softmax_weights(inputs, steps, np.ones(len(steps)), least, common, _STEP_PENALTY)
     return Linear(found[:count], common + polynomials @ found[count:])
+
+
+def weigh_for_membership(belongs: Array, usual: Array, evidence: Array, rows: Array) -> Linear:
+    """Logistic regression with both answers weighted alike, drawn toward each block's `usual`."""
+    start = np.tile(usual, evidence.shape[2] // len(usual))
+    labels = belongs[rows].astype(int)
+    if len(set(labels)) < 2:
+        return Linear(start, np.zeros(1))
+    inputs = np.zeros((len(rows), 2, len(start) + 1))  # "out" scores 0
+    inputs[:, 1] = np.column_stack([evidence[:, 0], np.full(len(rows), _FREE_INTERCEPT)])
+    weights, least = 1 / np.bincount(labels)[labels], np.append(-start, -np.inf)
+    offsets = inputs[:, :, :-1] @ start
+    change = _softmax_weights(inputs, labels, weights, least, offsets, _MEMBERSHIP_PENALTY)
+    return Linear(start + change[:-1], _FREE_INTERCEPT * change[-1:])
