@@ -5,7 +5,7 @@ python -m benchmarks.importing DATA_FOLDER [--rows 1000000]
 
 import contextlib
 import csv
-import gzip
+import functools
 import itertools
 import os
 import subprocess
@@ -17,14 +17,15 @@ from pathlib import Path
 
 import click
 import psutil
-from psycopg import sql
+from psycopg import Copy, sql
 
+from benchmarks.corpus import real_songs
 from lyricsdb.connection import connect, connect_unmigrated, scalar
 from lyricsdb.terminal import print_table
 
 _DATABASE = "importing_benchmark"
 _HEADER = ("title", "tag", "artist", "year", "views", "features", "lyrics", "id")
-# No checks, parsing or account: the file's bytes go to the server, which drops repeated rows.
+# No checks, conversions or account: the server only drops repeated rows.
 _BARE_TABLE = """
     create temp table incoming (
         title text, tag text, artist text, year int, views int, features text, lyrics text, id text
@@ -46,9 +47,7 @@ _BARE_MERGE = """
 
 def write_dump(data: Path, target: Path, rows: int) -> None:
     """Real lyrics in the layout of the Genius dump, each row another song."""
-    csv.field_size_limit(2**24)
-    with gzip.open(data / "genres.csv.gz", "rt", encoding="utf-8") as stream:
-        songs = list(csv.DictReader(stream))
+    songs = real_songs(data / "genres.csv.gz", rows)
     with target.open("w", encoding="utf-8", newline="") as stream:
         writer = csv.writer(stream, lineterminator="\n")
         writer.writerow(_HEADER)
@@ -73,59 +72,75 @@ def _empty_database() -> Iterator[None]:
             server.execute(drop)
 
 
-def _bare_copy(dump: Path) -> None:
-    with connect(_DATABASE) as connection, connection.transaction(), dump.open("rb") as stream:
+def _send_bytes(copy: Copy, dump: Path) -> None:
+    with dump.open("rb") as stream:
+        while block := stream.read(2**20):
+            copy.write(block)
+
+
+def _send_rows(copy: Copy, dump: Path) -> None:
+    with dump.open(encoding="utf-8", newline="") as stream:
+        for row in itertools.islice(csv.reader(stream), 1, None):
+            copy.write_row(row)
+
+
+def _bare(send: Callable[[Copy, Path], None], options: str, dump: Path) -> None:
+    with connect(_DATABASE) as connection, connection.transaction():
         connection.execute(_BARE_TABLE)
-        with connection.cursor().copy("copy incoming from stdin (format csv, header)") as copy:
-            while block := stream.read(2**20):
-                copy.write(block)
+        with connection.cursor().copy(f"copy incoming from stdin ({options})") as copy:
+            send(copy, dump)
         connection.execute(_BARE_MERGE)
 
 
-def _versebase_import(dump: Path) -> float:
-    """Returns the command's peak memory in MB."""
+def _versebase_import(dump: Path) -> str:
     command = [sys.executable, "-m", "versebase", "import", "--db", _DATABASE, str(dump)]
     with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         raise click.ClickException("The import failed.")
-    return usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    megabytes = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return f"peak {megabytes:.0f} MB, {usage.ru_utime + usage.ru_stime:.1f} CPU-seconds"
 
 
-def _measure(load: Callable[[Path], float | None], dump: Path, rows: int) -> tuple[float, float]:
-    with _empty_database():
-        start = time.perf_counter()
-        megabytes = load(dump)
-        seconds = time.perf_counter() - start
-        with connect(_DATABASE) as connection:
-            if scalar(connection, "select count(*) from raw.records") != rows:
-                raise click.ClickException("Rows are missing.")
-    return seconds, megabytes or 0
+_LOADERS: dict[str, Callable[[Path], str | None]] = {
+    "bare, the server parses": functools.partial(_bare, _send_bytes, "format csv, header"),
+    "bare, Python parses": functools.partial(_bare, _send_rows, "format text"),
+    "versebase import": _versebase_import,
+}
 
 
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
 @click.option("--rows", type=click.IntRange(1), default=1_000_000)
 def main(data: Path, rows: int) -> None:
+    results = []
     with tempfile.TemporaryDirectory() as folder:
         dump = Path(folder, "song_lyrics.csv")
         write_dump(data, dump, rows)
-        size = dump.stat().st_size / 2**20
-        bare, _ = _measure(_bare_copy, dump, rows)
-        ours, megabytes = _measure(_versebase_import, dump, rows)
+        title = f"{rows:,} rows, {dump.stat().st_size / 2**20:,.0f} MB"
+        for name, load in _LOADERS.items():
+            with _empty_database():
+                start = time.perf_counter()
+                usage = load(dump)
+                results.append((name, time.perf_counter() - start, psutil.getloadavg()[0], usage))
+                with connect(_DATABASE) as connection:
+                    if scalar(connection, "select count(*) from raw.records") != rows:
+                        raise click.ClickException(f"{name}: rows are missing.")
+    ours = results[-1][1]
     print_table(
-        ("loader", "seconds", "rows/s", "ratio", "peak MB"),
+        ("loader", "seconds", "rows/s", "import / this", "load average", "the command"),
         [
-            ("bare COPY and merge", f"{bare:.1f}", f"{rows / bare:,.0f}", "1.00", None),
             (
-                "versebase import",
-                f"{ours:.1f}",
-                f"{rows / ours:,.0f}",
-                f"{ours / bare:.2f}",
-                f"{megabytes:.0f}",
-            ),
+                name,
+                f"{seconds:.1f}",
+                f"{rows / seconds:,.0f}",
+                f"{ours / seconds:.2f}",
+                f"{load:.1f}",
+                usage,
+            )
+            for name, seconds, load, usage in results
         ],
-        title=f"{rows:,} rows, {size:,.0f} MB; load average {psutil.getloadavg()[0]:.1f}",
+        title=title,
     )
 
 

@@ -37,8 +37,8 @@ def _cells_of_line(line: str, delimiter: str) -> list[str]:
 
 def read(file: File, encoding: str, chosen: Mapping[str, str]) -> Iterator[Row | Rejection]:
     csv.field_size_limit(max(csv.field_size_limit(), 4 * MAX_ROW_CHARACTERS))
-    blocks = (io.StringIO(block).readlines() for block in text_blocks(file, encoding))
-    lines = next(filter(None, blocks), [])
+    blocks = text_blocks(file, encoding)
+    lines = io.StringIO(next(filter(None, blocks), "")).readlines()
     top = lines[:HEADER_SEARCH_ROWS]
     if not any(line.strip("\ufeff \t\n") for line in top):
         raise UnreadableError("it is empty")
@@ -53,9 +53,9 @@ def read(file: File, encoding: str, chosen: Mapping[str, str]) -> Iterator[Row |
         raise no_columns(header)
     has_lyrics = "lyrics" in recognise(header, chosen).places
     table = _Table(file, header, delimiter, has_lyrics, first_line=place + 2)
-    for block in itertools.chain([lines[place + 1 :]], blocks):
+    for block in itertools.chain(["".join(lines[place + 1 :])], blocks):
         yield from table.feed(block, is_last=False)
-    yield from table.feed([], is_last=True)
+    yield from table.feed("", is_last=True)
 
 
 @dataclass
@@ -71,6 +71,11 @@ class _Damage:
         self.quote_count += text.count('"')
         if len(self.text) < KEPT_CHARACTERS:
             self.text += text
+
+    def spans(self, block: str) -> bool:
+        """Whether the block lies inside an overlong lyric, and so needs no parsing."""
+        is_open = self.reason == TOO_LONG and self.quote_count % 2 == 1
+        return is_open and bool(block) and '"' not in block.replace('""', "")
 
     def is_ended_by(self, line: str, delimiter: str) -> bool:
         """Whether a line with the right number of cells is a row, and not sung by chance."""
@@ -92,12 +97,13 @@ class _Table:
         self._damage: _Damage | None = None
         self._failed_until = 0  # the last line that a failed attempt has reached
 
-    def feed(self, block: list[str], *, is_last: bool) -> Iterator[Row | Rejection]:
-        lines = self._lines = self._lines + block
+    def feed(self, block: str, *, is_last: bool) -> Iterator[Row | Rejection]:
+        if not self._lines and (block.isspace() or (self._damage and self._damage.spans(block))):
+            self._first_line += block.count("\n")
+            return
+        lines = self._lines = self._lines + io.StringIO(block).readlines()
         header, width, start = self._header, len(self._header), 0
         openings = ("", header[0])  # of a row that may be blank, or the header again
-        if not any(map(str.strip, lines)):
-            start = len(lines)
         while start < len(lines):
             offset, reader = start, self._reader_from(start)
             with contextlib.suppress(csv.Error):
