@@ -31,6 +31,11 @@ _GUESTS = re.compile(
     re.IGNORECASE,
 )
 _JOINER = re.compile(r",? (?:&|and|\+) |, | ?/ ?| (?:x|with|vs\.?) ", re.IGNORECASE)
+# A slug loses its `&`, but a plural after `the` still shows a backing band.
+_SLUG_BAND = re.compile(
+    r"\b(?!(?:and|of|in|on|at|to|for|from|with|by|against|under|are|is|me|all|vs)-)(\w+)"
+    r"(?=-the-[\w-]{1,40}s$)"
+)
 _NAME_SUFFIX = re.compile(r", (?=(?:jr|sr|inc|ltd|ii|iii)\b)", re.IGNORECASE)
 
 _REMASTER = r"(?:\d{4} )?(?:digital(?:ly)? )?re-?master(?:ed)?(?: (?:in )?\d{4})?(?: version)?"
@@ -104,7 +109,8 @@ def primary_artist(credit: str) -> str:
     `&`, `and`, `/` and a comma also occur inside names, so they part artists only beside a name
     of several words: `Ada Vale & Bo Finch`, but not `Earth, Wind & Fire` or `AC/DC`.
     """
-    name = _NAME_SUFFIX.sub(" ", _GUESTS.split(_spaced(credit), 1)[0].strip(" ,"))
+    name = _spaced(_SLUG_BAND.sub(r"\1-and", credit) if is_slug(credit) else credit)
+    name = _NAME_SUFFIX.sub(" ", _GUESTS.split(name, 1)[0].strip(" ,"))
     if sort_name := _SORT_NAME.fullmatch(name):
         name = f"{sort_name[2]} {sort_name[1]}"
     if joiner := _JOINER.search(name):

@@ -63,6 +63,12 @@ def _artist(cell: str) -> str:
     return _name(cell)
 
 
+def _genres(cell: str) -> tuple[str, ...] | None:
+    if len(cell) > MAX_NAME_CHARACTERS:
+        raise ValueError(cell)
+    return values.labels(cell)
+
+
 def _external_id(cell: str) -> str:
     prefix = _SPOTIFY_PREFIX.match(cell)
     return _name(cell[prefix.end() :] if prefix else cell)
@@ -75,7 +81,7 @@ _PARSERS: dict[str, Callable[[str], Any]] = {
     "external_id": _external_id,
     "playlist_id": _external_id,
     "is_instrumental": values.boolean,
-    **dict.fromkeys(_GENRE_LEVELS, values.labels),
+    **dict.fromkeys(_GENRE_LEVELS, _genres),
     **dict.fromkeys(("year", "album_year", "chart_year"), values.year),
     "rank": functools.partial(values.whole, low=1, high=10_000),
     "playlist_position": values.whole,

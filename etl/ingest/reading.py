@@ -178,6 +178,11 @@ class Reading:
             raise no_columns(shown)
         elif "title" in fields and "artist" not in fields:
             raise no_columns(shown, "artist")
+        elif "title" not in fields:
+            self.notes.append(
+                f"{file.label} has ids but no titles, so its rows join the songs that have these "
+                "ids in another file. If it does name songs, give --column title=NAME."
+            )
         for condition in self._conditions:
             if not any(lookup(condition.name, table) for table in tables):
                 raise UnreadableError(

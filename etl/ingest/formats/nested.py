@@ -43,7 +43,7 @@ def cell_text(value: object) -> str:
 def _cells(item: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
     if depth > MAX_DEPTH:
         raise TooDeepError
-    cells = {}
+    cells: dict[str, str] = {}
     for name, value in item.items():
         if isinstance(value, dict):
             cells |= _cells(value, f"{prefix}{name}.", depth + 1)

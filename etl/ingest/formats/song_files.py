@@ -13,7 +13,8 @@ _TRACK_NUMBER = re.compile(r"^(?:0\d[ ._-]+|\d\d?(?:\. | - ))")
 _VERSION_NOTE = re.compile(
     r"^(?:(?:\d{4} )?remaster|(?:live|remix|demo|\w+ (?:version|edit))$)", re.I
 )
-_MUSIC4ALL_ID = re.compile(r"(?=.*[a-z])(?=.+[A-Z0-9])[A-Za-z0-9]{16}")
+# Sixteen random letters and digits, rather than a title such as PaperBoatSailing.
+_MUSIC4ALL_ID = re.compile(r"(?![A-Z]?[a-z]+(?:[A-Z][a-z]{2,})*$)[A-Za-z0-9]{16}")
 _GENERIC_FOLDERS = {"lyrics", "songs", "txt", "lrc", "texts", "data", "music", "audios"}
 
 _LRC_TAG = re.compile(r"^\[(ar|ti|al|length):([^\]\n]*)\][ \t]*$", re.MULTILINE | re.IGNORECASE)
@@ -67,12 +68,19 @@ def _text(file: File, encoding: str) -> str | Rejection:
     return text.removeprefix("\ufeff")
 
 
+def _is_of_music4all(file: File) -> bool:
+    has_index = (file.path.absolute().parent.parent / "id_information.csv").exists()
+    return file.folder_name == "lyrics" and (
+        has_index or bool(_MUSIC4ALL_ID.fullmatch(file.name.stem))
+    )
+
+
 def read_text(file: File, encoding: str, _chosen: object) -> Iterator[Row | Rejection]:
     """Plain text or LRC. The time stamps stay, for the cleaner to remove."""
     text = _text(file, encoding)
     if isinstance(text, Rejection):
         yield text
-    elif _MUSIC4ALL_ID.fullmatch(file.name.stem) and file.folder_name == "lyrics":
+    elif _is_of_music4all(file):
         yield 1, ("source", "id", "lyrics"), ["music4all", file.name.stem, text]
     else:
         tags = {_LRC_FIELDS[name.lower()]: value for name, value in _LRC_TAG.findall(text)}
