@@ -88,6 +88,7 @@ _COPY_TYPES = {
     "genres": "bytea",
     "extra": "bytea",
 }
+_ROWS_A_TURN = 64  # few enough for a socket to hold
 _JSONB_VERSION = b"\x01"
 
 
@@ -104,19 +105,19 @@ def add_records(
     *,
     import_id: int | None = None,
     file_name: str | None = None,
-    meanwhile: Callable[[], object] | None = None,
+    meanwhile: Callable[[int], object] | None = None,
 ) -> int:
     """Store the records that are new, all or none, and return how many they were.
 
     `file_name` stands in for a missing source. It is no part of the id, so a renamed file adds
-    nothing. `meanwhile` is called between rows, to work while the server stores them.
+    nothing. `meanwhile(count)` is called after every few rows, to work while the server stores them.
     """
     new: dict[int, Record] = {}
     for record in records:
         new.setdefault(record.record_id, record)
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for record_id, record in new.items():
+        for count, (record_id, record) in enumerate(new.items(), 1):
             yield (
                 record_id,
                 import_id,
@@ -126,8 +127,8 @@ def add_records(
                 _JSONB_VERSION + orjson.dumps(record.extra) if record.extra else None,
                 record.line,
             )
-            if meanwhile:
-                meanwhile()
+            if meanwhile and count % _ROWS_A_TURN == 0:
+                meanwhile(_ROWS_A_TURN)
 
     with connection.transaction():
         # With one writer at a time, new rows can be copied straight in: half the work of a merge.

@@ -1,5 +1,6 @@
 """Storing the records of files, with an account of every row."""
 
+import itertools
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -70,7 +71,7 @@ def import_files(
 
 
 class _Batcher:
-    """Gathers the next batch a row at a time, which can overlap with storing the last."""
+    """Gathers the next batch a few rows at a time, which can overlap with storing the last."""
 
     def __init__(self, reading: Reading) -> None:
         self._items = iter(reading)
@@ -78,23 +79,25 @@ class _Batcher:
         self._rejections: list[Rejection] = []
         self._room = _BATCH_CHARACTERS
 
-    def read_row(self) -> bool:
-        """False if the batch is full or the rows are at an end."""
-        item = next(self._items, None) if self._room > 0 else None
-        if isinstance(item, Record):
-            self._records.append(item)
-            self._room -= _ROW_CHARACTERS + len(item.lyrics or "")
-            if item.extra:
-                self._room -= sum(map(len, item.extra.values()))
-        elif item:
-            self._rejections.append(item)
-            self._room -= _ROW_CHARACTERS + len(item.text)
-        return item is not None
+    def read(self, count: int | None = None) -> None:
+        """Add that many rows, or all that the batch has room for."""
+        if self._room <= 0:
+            return
+        for item in itertools.islice(self._items, count):
+            if isinstance(item, Record):
+                self._records.append(item)
+                self._room -= _ROW_CHARACTERS + len(item.lyrics or "")
+                if item.extra:
+                    self._room -= sum(map(len, item.extra.values()))
+            else:
+                self._rejections.append(item)
+                self._room -= _ROW_CHARACTERS + len(item.text)
+            if self._room <= 0:
+                return
 
     def __iter__(self) -> Iterator[tuple[list[Record], list[Rejection]]]:
         while True:
-            while self.read_row():
-                pass
+            self.read()
             if not (self._records or self._rejections):
                 return
             batch = self._records, self._rejections
@@ -121,7 +124,7 @@ def _import(connection: Connection, reading: Reading) -> Account:
                     records,
                     import_id=import_id,
                     file_name=name,
-                    meanwhile=batcher.read_row,
+                    meanwhile=batcher.read,
                 )
                 if rejections:
                     _add_rejections(connection, rejections, import_id)
