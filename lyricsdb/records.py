@@ -110,7 +110,7 @@ def add_records(
     """Store the records that are new, all or none, and return how many they were.
 
     `file_name` stands in for a missing source. It is no part of the id, so a renamed file adds
-    nothing. `meanwhile(count)` is called after every few rows, to work while the server stores them.
+    nothing. `meanwhile(count)` is called every few rows, to work while the server stores them.
     """
     new: dict[int, Record] = {}
     for record in records:
