@@ -34,3 +34,8 @@ def render(page: str, **values: object) -> str:
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+
+
+def brief(value: float) -> str:
+    """Three significant digits, or all of a larger number's whole digits."""
+    return format(value, ",.0f" if abs(value) >= 100 else "z.3g")

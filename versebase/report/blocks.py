@@ -3,12 +3,16 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, Literal, NamedTuple
+from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
 
 from lyricsdb.terminal import printable
+from versebase.pages import brief
 
+# The format of numbers whose size is not known beforehand.
+BRIEF = "brief"
+_MOST_INTERVALS_IN_LINE = 6
 _MOST_ROWS_UNSEARCHED = 30
 _MOST_CHARACTERS = 600
 _WIDEST_TO_SHRINK = 440
@@ -39,7 +43,7 @@ class Column:
     def kind(self) -> str:
         return "prose" if self.is_prose else "name" if self.spec is None else "number"
 
-    def shown(self, cell: object) -> tuple[str, str]:
+    def shown(self, cell: Any) -> tuple[str, str]:
         """The cell's text, and that of its interval."""
         if isinstance(cell, Estimate):
             value, low, high = (self.shown(part)[0] for part in cell)
@@ -49,7 +53,8 @@ class Column:
         if self.spec is None:
             text = printable(cell)
             return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…", ""
-        return format(cell, self.spec).replace("-", "−"), ""
+        text = brief(float(cell)) if self.spec == BRIEF else format(cell, self.spec)
+        return text.replace("-", "−"), ""
 
 
 @dataclass(frozen=True)
@@ -64,6 +69,12 @@ class Table:
         """The upper row of headings, with the number of columns under each; empty if none."""
         names = [column.group for column in self.columns]
         return [(name, len(list(run))) for name, run in itertools.groupby(names) if any(names)]
+
+    @property
+    def is_dense(self) -> bool:
+        """True if a row fits the page only with each interval under its value."""
+        counts = (sum(isinstance(cell, Estimate) for cell in row) for row in self.rows)
+        return max(counts, default=0) > _MOST_INTERVALS_IN_LINE
 
     @property
     def is_long(self) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lyricsdb.connection import Connection
-from versebase.report.blocks import Block, Column, Table, Text
+from versebase.report.blocks import BRIEF, Block, Column, Table, Text
 
 _FEATURES = """
     select
@@ -27,7 +27,7 @@ def catalogue(connection: Connection) -> Iterator[Block]:
         "the mean and standard deviation (SD) are theirs.",
         [
             *(Column("Feature"), Column("Meaning", is_prose=True), Column("Family")),
-            *(Column("Sets"), Column("Songs", ","), Column("Mean", ".4g"), Column("SD", ".3g")),
+            *(Column("Sets"), Column("Songs", ","), Column("Mean", BRIEF), Column("SD", BRIEF)),
             Column("Source"),
         ],
         connection.execute(_FEATURES).fetchall(),

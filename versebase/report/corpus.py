@@ -56,7 +56,8 @@ def _counts_by(connection: Connection, column: str, step: int, top: int) -> "pd.
 def _panels(connection: Connection, years: range) -> Iterator[Panel]:
     longest = scalar(
         connection,
-        "select percentile_disc(0.99) within group (order by length_in_words) from marts.training_songs",
+        "select percentile_disc(0.99) within group (order by length_in_words) "
+        "from marts.training_songs",
     )
     step = longest // _LENGTH_BINS + 1
     lengths = _counts_by(connection, "length_in_words", step, longest)

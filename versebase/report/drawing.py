@@ -18,8 +18,8 @@ Arguments = ParamSpec("Arguments")
 
 # Blue and orange differ for colour-blind readers too.
 BLUE, ORANGE, GREY, INK = "#1f5c99", "#d0741c", "#8a919b", "#1d2228"
-# Inches. Three panels of this width fill a wide page, and one fills a phone.
-WIDTH, HEIGHT = 3.3, 2.3
+# Of the plotting area, in inches. Three such panels fill a wide page, and one fills a phone.
+_WIDTH, _HEIGHT = 2.55, 1.65
 _PIXELS_AN_INCH = 96
 _LONGEST_LABEL = 28
 _STYLE = {
@@ -76,7 +76,7 @@ def panel(
             warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not")
             figure = Figure()
             axes = figure.add_axes((0, 0, 1, 1))
-            resize(axes, WIDTH - 0.65, HEIGHT - 0.6)
+            resize(axes, _WIDTH, _HEIGHT)
             draw(axes, *arguments, **options)
             return _as_panel(title, axes, figure)
 

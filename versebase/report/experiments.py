@@ -9,7 +9,7 @@ from lyricsdb.frames import read_frame
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Figure, Panel, Table, Text
 from versebase.report.runs import PROTOCOL_NAMES, Run, skipped, warn_if_stale
-from versebase.report.scores import Scores, comparison, overview
+from versebase.report.scores import CHANCE, Scores, comparison, overview
 
 _MOST_CLASSES_DRAWN = 14
 _MOST_SIGNS = 4
@@ -36,7 +36,9 @@ _ESTIMATES = """
 _SIGNS = """
     select
         target,
-        string_agg(case when weight > 0 then 'high' else 'low' end || chr(160) || name, ', ' order by rank)
+        string_agg(
+            case when weight > 0 then 'high' else 'low' end || chr(160) || name, ', ' order by rank
+        )
     from ml.importances where run_id = %s and kind = 'feature' and rank <= %s
     group by target
 """
@@ -61,8 +63,8 @@ def _class_table(run: Run, scores: Scores, subject: str, found: dict[str, str]) 
     cells = [(first, "precision"), (first, "recall"), *((p, "f1") for p in scores.protocols)]
     classes = scores.by_target(first, "f1")
     return Table(
-        f"{subject}: the default model on each class, with 95% intervals, and the features that "
-        f"weighed most for it. {run.source}",
+        f"{subject}: the default model on each class, with 95% intervals, and, if it beat "
+        f"chance, the features that weighed most for each. {run.source}",
         [
             *(Column("Class"), Column("Songs", ",")),
             *(
@@ -90,7 +92,8 @@ def _details(connection: Connection, run: Run, scores: Scores, subject: str) -> 
         if panels:
             yield Figure(f"{caption} {run.source}", panels)
         return
-    found = signs(connection, run)
+    # What a model without skill relied on is noise.
+    found = signs(connection, run) if scores.beats(CHANCE) else {}
     classes = list(scores.by_target(scores.protocols[0], "f1")["target"])
     for protocol in scores.protocols:
         title, key = PROTOCOL_NAMES[protocol], [run.run_id, protocol, scores.default.feature_set]

@@ -6,11 +6,11 @@ import pandas as pd
 
 from lyricsdb.connection import Connection, scalar
 from versebase.pages import counted
+from versebase.pages.values import read_values, varying_features
 from versebase.report import plots
-from versebase.report.blocks import Block, Column, Figure, Table, Text
+from versebase.report.blocks import BRIEF, Block, Column, Figure, Table, Text
 from versebase.report.experiments import experiments, not_trained
 from versebase.report.runs import Run
-from versebase.report.values import read_values, varying_features
 
 _MOST_GENRES = 12
 _FEWEST_SONGS, _MOST_SONGS = 10, 500
@@ -84,7 +84,7 @@ def _separation(connection: Connection) -> Iterator[Block]:
         f"genre explains (Kruskal-Wallis epsilon squared), on {basis}.",
         [
             *(Column("Feature"), Column("Separation", ".2f")),
-            *(Column(str(genre), ".3g", "Median") for genre in medians.columns),
+            *(Column(str(genre), BRIEF, "Median") for genre in medians.columns),
         ],
         [[name, share, *medians.loc[str(name)]] for name, share in shares.items()],
     )
@@ -95,7 +95,8 @@ def genres(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
     if not scalar(connection, "select exists (select from marts.training_genres)"):
         yield Text(
             "No usable song has a single genre. Import a file with a `genre` column, "
-            "name a file's genre with `versebase import FILE --genre NAME`, or run `versebase crawl`."
+            "name a file's genre with `versebase import FILE --genre NAME`, "
+"or run `versebase crawl`."
         )
         return
     if not runs:

@@ -1,21 +1,22 @@
 """The section on playlists: the experiment, accuracy by size, and each playlist's profile."""
 
+import bisect
 from collections.abc import Iterator, Sequence
 
 import pandas as pd
 from psycopg import sql
-from scipy import special
 
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.frames import read_frame
 from versebase.pages.measures import MEASURES
+from versebase.pages.values import varying_features
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
 from versebase.report.drawing import label
 from versebase.report.experiments import experiments, not_trained, signs
+from versebase.report.means import group_means
 from versebase.report.runs import PROTOCOL_NAMES, Run
 from versebase.report.scores import Scores, comparison
-from versebase.report.values import varying_features
 
 _MOST_LISTED, _MOST_DRAWN, _MOST_DOTS = 300, 20, 1_500
 _BAND_STARTS = (1, 8, 12, 20, 46, 100, 250)
@@ -37,17 +38,11 @@ _PROFILES = """
 
 def size_bands(playlists: pd.DataFrame) -> pd.DataFrame:
     """The mean score of the playlists in each band of size, with Student's 95% interval."""
-    band = pd.Index(_BAND_STARTS).searchsorted(playlists["song_count"], "right") - 1
-    bands = playlists.groupby(band).agg(
-        count=("score", "size"),
-        song_count=("song_count", "median"),
-        score=("score", "mean"),
-        error=("score", "sem"),
-    )
-    margin = special.stdtrit(bands["count"] - 1, 0.975) * bands["error"]
-    return bands.assign(
-        low=(bands["score"] - margin).clip(0, 100), high=(bands["score"] + margin).clip(0, 100)
-    )
+    sizes = playlists["song_count"]
+    band = sizes.map(lambda size: bisect.bisect(_BAND_STARTS, size) - 1)
+    bands = group_means(playlists["score"], band)
+    bands[["low", "high"]] = bands[["low", "high"]].clip(0, 100)
+    return bands.assign(song_count=sizes.groupby(band).median())
 
 
 def _band_name(band: int) -> str:
@@ -75,7 +70,7 @@ def _sizes(run: Run, scores: Scores) -> Iterator[Block]:
     for band in sorted({band for frame in bands.values() for band in frame.index}):
         row: list[object] = [_band_name(band)]
         for frame in bands.values():
-            count, *estimate = frame.reindex([band])[["count", "score", "low", "high"]].iloc[0]
+            count, *estimate = frame.reindex([band])[["size", "value", "low", "high"]].iloc[0]
             row += [0 if pd.isna(count) else int(count), Estimate(*estimate)]
         rows.append(row)
     yield Table(f"Mean accuracy by playlist size, with 95% intervals. {run.source}", columns, rows)

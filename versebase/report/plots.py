@@ -18,7 +18,7 @@ def _whole_ticks(axes: Axes) -> None:
     axes.xaxis.set_major_locator(MaxNLocator(5, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
 
 
-def _legend_below(axes: Axes, inches: float = 0.36) -> None:
+def _legend_below(axes: Axes, inches: float = 0.42) -> None:
     height = axes.bbox.height / axes.figure.dpi
     axes.legend(
         loc="upper right",
@@ -62,7 +62,7 @@ def bars(axes: Axes, counts: Mapping[str, int]) -> None:
 def intervals(
     axes: Axes, rows: Sequence[str], series: Mapping[str, Sequence[Estimate]], unit: str
 ) -> None:
-    resize(axes, 2.4, 0.3 * len(rows) + 0.1)
+    resize(axes, 2.1, 0.3 * len(rows) + 0.1)
     for place, (name, estimates) in enumerate(series.items()):
         values, lows, highs = np.array(estimates, float).T
         colour, marker = _LOOKS[place]
@@ -97,7 +97,7 @@ def _heatmap(
             in_layout=False,
         )
     names = [label(name) for name in values.columns]
-    if max(map(len, names)) > 6:
+    if max(map(len, names)) > 7:
         axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     else:
         axes.set_xticks(range(len(names)), names)
@@ -128,7 +128,7 @@ def trend(axes: Axes, points: pd.DataFrame, unit: str) -> None:
         axes.plot(periods, points["raw_value"], "x", color=GREY, markersize=3, markeredgewidth=0.7)
     axes.vlines(periods, points["ci_low"], points["ci_high"], BLUE, alpha=0.4)
     axes.plot(periods, points["value"], "o", color=BLUE, markersize=2.5 if len(points) > 12 else 4)
-    axes.set_xlabel(unit)
+    axes.set_ylabel(unit, size=7.5)
     axes.locator_params(axis="y", nbins=4)
     _whole_ticks(axes)
     axes.grid(axis="y")
@@ -168,11 +168,11 @@ def ecdf(axes: Axes, series: Mapping[str, "pd.Series[float]"]) -> None:
 
 @panel
 def by_size(axes: Axes, playlists: pd.DataFrame, bands: pd.DataFrame) -> None:
-    """Both have song_count and score; `bands` also has low and high."""
+    """`playlists` has song_count and score; `bands` has song_count, value, low and high."""
     axes.axhline(50, color=GREY, linestyle="--", linewidth=0.8)
     axes.scatter(playlists["song_count"], playlists["score"], 9, BLUE, alpha=0.35, linewidths=0)
     axes.vlines(bands["song_count"], bands["low"], bands["high"], ORANGE)
-    axes.plot(bands["song_count"], bands["score"], "s", color=ORANGE, markersize=4)
+    axes.plot(bands["song_count"], bands["value"], "s", color=ORANGE, markersize=4)
     axes.set(xscale="log", xlabel="Usable songs in the playlist", ylabel="Accuracy (%)")
     first, last = playlists["song_count"].min() / 1.5, playlists["song_count"].max() * 1.5
     ticks = [step * 10**power for power in range(7) for step in (1, 2, 5)]

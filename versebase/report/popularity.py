@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from lyricsdb.connection import Connection
+from versebase.pages.values import read_values, varying_features
 from versebase.report import plots
-from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.blocks import BRIEF, Block, Column, Estimate, Figure, Table, Text
 from versebase.report.experiments import experiments, not_trained
 from versebase.report.runs import Run
-from versebase.report.values import read_values, varying_features
 
 _FEATURES = {
     "discourse_connectives_per_word": "Discourse connectives per word",
@@ -64,13 +64,13 @@ def _distributions(connection: Connection) -> Iterator[Block]:
     )
     yield Table(
         "Top songs against the others. The last column is the share of all pairs in which the top "
-        "song has the greater value: 50 means no difference. Its 95% interval allows for the likeness "
-        f"of an artist's songs, and takes {_FEWEST_ARTISTS} artists in each group. "
+        "song has the greater value: 50 means no difference. Its 95% interval allows for the "
+        f"likeness of an artist's songs, and takes {_FEWEST_ARTISTS} artists in each group. "
         "Year and genre are not held constant.",
         [
             Column("Feature"),
             *(Column(group, ",", "Songs") for group in ("Top", "Other")),
-            *(Column(group, ".3g", "Median") for group in ("Top", "Other")),
+            *(Column(group, BRIEF, "Median") for group in ("Top", "Other")),
             Column("Top is greater (%)", ".1f"),
         ],
         rows,

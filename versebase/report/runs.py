@@ -91,7 +91,8 @@ def warn_if_stale(run: Run) -> Iterator[Block]:
     if run.is_stale:
         yield Text(
             f"Run {run.run_id} is out of date: the songs, labels or features have changed since, "
-            "so its scores may not hold for the corpus above. Repeat its `versebase train` command.",
+            "so its scores may not hold for the corpus above. "
+"Repeat its `versebase train` command.",
             "warning",
         )
 

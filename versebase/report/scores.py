@@ -40,6 +40,9 @@ class Model(NamedTuple):
         return kind, self.feature_set != "tfidf", self.feature_set.count("+"), self.name
 
 
+CHANCE, ARTEFACTS = Model("none", "chance"), Model("artefact", "artefact")
+
+
 class Scores:
     """One run's scores, with shares as percentages."""
 
@@ -67,6 +70,15 @@ class Scores:
     def of(self, protocol: str, model: Model, metric: str, target: str = ALL) -> Estimate:
         return Estimate(*self._estimates.get((target, protocol, *model, metric), [None]))
 
+    def beats(self, baseline: Model) -> bool:
+        """True if the default model's whole interval is better than the baseline's score."""
+        assert self.default is not None
+        protocol, metric = self.protocols[0], self.metrics[0]
+        result, other = self.of(protocol, self.default, metric), self.of(protocol, baseline, metric)
+        if result.low is None or result.high is None or other.value is None:
+            return False
+        return result.high < other.value if metric in _ERRORS else result.low > other.value
+
     def by_target(self, protocol: str, metric: str) -> pd.DataFrame:
         """The default model's rows for each class or playlist, the largest first."""
         assert self.default is not None
@@ -82,28 +94,30 @@ def _spec(scores: Scores) -> str:
     return ".1f" if errors.empty else ".2f" if errors.max() >= 1 else ".3g"
 
 
-def _verdict(scores: Scores) -> Iterator[Block]:
+def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
     if scores.default is None:
         return
     protocol, metric, column = scores.protocols[0], scores.metrics[0], Column("", _spec(scores))
     result = scores.of(protocol, scores.default, metric)
-    chance = scores.of(protocol, scores.models[0], metric)
+    chance = scores.of(protocol, CHANCE, metric)
     gain = scores.of(protocol, scores.default, f"{metric}_gain")
     name = {"macro_f1": "a macro-F1", "mae": "a mean absolute error", "accuracy": "an accuracy"}
-    unit = "" if metric == "mae" else "%"
+    unit = "%" if metric != "mae" else " years" * (run.task == "year")
     value, interval = column.shown(result)
     text = (
         f"{'On artists that it had not seen' if protocol == 'strict' else 'With random folds'}, "
         f"the default model has {name[metric]} of {f'{value}{unit} {interval}'.strip()}, "
         f"against {column.shown(chance)[0]}{unit} for chance."
     )
-    if result.low is not None and result.high is not None and chance.value is not None:
-        is_clear = result.high < chance.value if metric == "mae" else result.low > chance.value
-        if not is_clear:
-            text += " That is no clear sign of skill."
+    if not scores.beats(CHANCE):
+        text += " That is no clear sign of skill."
+    elif not scores.beats(ARTEFACTS):
+        text += (
+            " Artefacts such as length do about as well, so the words may matter little."
+        )
     if gain.low is not None and gain.high is not None and not is_missing(gain.low):
         standing = "is ahead of" if gain.low > 0 else "is behind" if gain.high < 0 else ""
-        text += f" It {standing or 'does not differ clearly from'} the tf-idf baseline."
+        text += f" The model {standing or 'does not differ clearly from'} the tf-idf baseline."
     yield Text(text)
 
 
@@ -112,7 +126,7 @@ def _table(run: Run, scores: Scores, subject: str) -> Table:
     spec = _spec(scores)
     shown = [
         (main, _HEADINGS[main], spec),
-        (f"{main}_gain", "Gain on tf-idf", f"+{spec}"),
+        (f"{main}_gain", "Gain on tf-idf", f"+z{spec}"),
         *((metric, _HEADINGS[metric], spec) for metric in others),
     ]
     units = "track" if run.task == "playlist" else "song"
@@ -135,7 +149,7 @@ def _table(run: Run, scores: Scores, subject: str) -> Table:
 
 
 def overview(run: Run, scores: Scores, subject: str) -> Iterator[Block]:
-    yield from _verdict(scores)
+    yield from _verdict(run, scores)
     yield _table(run, scores, subject)
 
 

@@ -19,11 +19,13 @@ _METHOD = (
     "an artist's songs, and near-identical lyrics, stay in one fold, so a score says how the model "
     "does on new artists: it is the one to quote. The thesis protocol draws folds at random, as "
     "much published work does, and a model can then gain by recognising the artist.",
-    "There are three baselines. Chance guesses by the classes' sizes, or gives the median. "
-    "Artefacts only sees a text's length, its source and which values it lacks; if it scores well, "
-    "the labels go with how the corpus was collected. Tf-idf is a linear model of the words.",
-    "Brackets and bars are 95% intervals, from resampling artists. Gain on tf-idf is measured on the "
-    "same resamples, and is positive where a model is the better. Scores compare only within a run.",
+    "There are three baselines. “Chance” guesses by the classes' sizes, or gives the median. "
+    "“Artefacts only” sees a text's length, its source and which values it lacks; if it scores "
+    "well, the labels go with length or with how the corpus was collected. "
+"Tf-idf is a linear model of the words.",
+    "Brackets and bars are 95% intervals, from resampling artists. Gain on tf-idf is measured on "
+    "the same resamples, and is positive where a model is the better. "
+"Scores compare only within a run.",
 )
 
 

@@ -8,14 +8,17 @@ from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from versebase.pages import counted
 from versebase.pages.measures import MEASURES
+from versebase.pages.values import read_values
 from versebase.report import plots
-from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.blocks import BRIEF, Block, Column, Estimate, Figure, Table, Text
 from versebase.report.experiments import experiments, not_trained
+from versebase.report.means import group_means
 from versebase.report.runs import Run
 
 # Fewer songs give an interval so wide that it would flatten the other points.
 _FEWEST_SONGS = 5
 _SONGS_FOR_YEARLY_POINTS = 20
+_LENGTH = "token_count"
 _VIEWS = {"year": "marts.feature_trends", "decade": "marts.decade_trends"}
 
 
@@ -28,22 +31,31 @@ def _period(years: pd.DataFrame) -> str | None:
     return "decade" if by_decade else None
 
 
+def _lengths(connection: Connection, period: str) -> pd.DataFrame:
+    """The trend views hold length constant, which would leave length itself no trend."""
+    songs = read_values(connection, "select song_id, label from marts.training_years", [_LENGTH])
+    periods = songs["label"] // 10 * 10 if period == "decade" else songs["label"]
+    means = group_means(songs[_LENGTH], periods.rename("period")).reset_index()
+    means = means.rename(columns={"size": "song_count", "low": "ci_low", "high": "ci_high"})
+    return means[means["song_count"] >= _FEWEST_SONGS].assign(
+        feature=_LENGTH, is_length_controlled=False
+    )
+
+
 def _trends(connection: Connection, period: str) -> Iterator[Block]:
     points = read_frame(
         connection,
         f"""
-        select {period} as period, feature, song_count, value, ci_low, ci_high, raw_value, is_length_controlled
+        select
+            {period} as period, feature, song_count, value, ci_low, ci_high, raw_value,
+            is_length_controlled
         from {_VIEWS[period]}
         where genre = 'all' and feature = any(%s) and song_count >= %s
         order by 1, 2
         """,
-        [list(MEASURES), _FEWEST_SONGS],
+        [[name for name in MEASURES if name != _LENGTH], _FEWEST_SONGS],
     )
-    # Length itself has no trend once length is held constant.
-    is_length = points["feature"] == "token_count"
-    points.loc[is_length, ["ci_low", "ci_high"]] = None
-    points.loc[is_length, "value"] = points["raw_value"]
-    points.loc[is_length, "is_length_controlled"] = False
+    points = pd.concat([points, _lengths(connection, period)])
     points = points.dropna(subset="value")
     series = {name: points[points["feature"] == name] for name in MEASURES}
     series = {name: rows for name, rows in series.items() if len(rows)}
@@ -52,10 +64,11 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
     sizes = points.groupby("period")["song_count"].max()
     yield Text(f"Trends by {period}", "heading")
     yield Figure(
-        f"Means by {period}, with 95% intervals, on {counted(sizes.sum(), 'song')}; a {period} with "
-        f"fewer than {_FEWEST_SONGS} is left out. Where length alone moves a feature, the points hold "
-        "length constant and grey crosses give the plain means. The intervals treat songs as "
-        "independent. A trend may come from a changing mix of genres or sources.",
+        f"Means by {period}, with 95% intervals, on {counted(sizes.sum(), 'song')}; "
+        f"a {period} with fewer than {_FEWEST_SONGS} is left out. "
+"Where length alone moves a feature, the points hold length constant and grey crosses "
+"give the plain means. The intervals treat songs as independent. "
+"A trend may come from a changing mix of genres or sources.",
         [plots.trend(MEASURES[name], rows, name) for name, rows in series.items()],
     )
     estimates = {
@@ -66,10 +79,7 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
         f"The means by {period} that are drawn above, with 95% intervals.",
         [
             *(Column(period.capitalize(), "d"), Column("Songs", ",")),
-            *(
-                Column(MEASURES[name], ".3g" if rows["value"].max() < 100 else ".0f")
-                for name, rows in series.items()
-            ),
+            *(Column(MEASURES[name], BRIEF) for name, rows in series.items()),
         ],
         [
             [when, size, *(estimates.get((when, name)) for name in series)]

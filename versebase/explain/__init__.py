@@ -1,0 +1,1 @@
+"""One song, explained: its lyrics with their evidence, as a page or in the terminal."""

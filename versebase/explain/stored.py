@@ -1,0 +1,160 @@
+"""Reading a song's explanation from the database."""
+
+import shlex
+from collections.abc import Iterator
+from typing import Any
+
+import pandas as pd
+from psycopg.rows import namedtuple_row
+from rapidfuzz import fuzz, process, utils
+
+from etl.clean.changes import Change
+from etl.clean.choosing import AGREEMENT, MOST_VERSIONS
+from etl.clean.words import bigrams, jaccard
+from etl.family import Span
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.freshness import current_marts
+from lyricsdb.identity import artist_id, song_id
+from versebase.explain.song import Song, SourceVersion, Value
+from versebase.pages import counted
+from versebase.pages.values import read_values
+
+_MOST_COMPARED = 2_000
+_FEWEST_COMPARED = 10
+_MOST_PLAYLISTS = 5
+_NEAR_ENOUGH = 60
+_CANDIDATES = """
+    select artist, title from marts.songs
+    where artist_id = %s or array[lower(left(artist, 3)), lower(left(title, 3))] && %s::text[]
+    order by song_id
+"""
+_VERSIONS = """
+    select record_id, source, status, coalesce(text, '')
+    from lyrics.song_records
+    join lyrics.versions using (record_id)
+    join raw.records using (record_id)
+    left join lyrics.texts using (text_id)
+    where song_id = %s
+    order by record_id is distinct from %s, source, record_id limit %s
+"""
+_CATALOGUE = """
+    select catalog.name, family, catalog.description
+    from features.catalog join features.families on families.name = family
+    where version is not null order by position, catalog.name
+"""
+# Ids are hashes, so the lowest are a fair sample.
+_OTHERS = "select song_id from marts.training_songs where song_id <> %s order by song_id limit %s"
+
+
+def _not_found(connection: Connection, artist: str, title: str) -> UserError:
+    starts = [artist[:3].lower(), title[:3].lower()]
+    candidates = connection.execute(_CANDIDATES, [artist_id(artist), starts]).fetchall()
+    nearest = process.extract(
+        f"{artist} {title}",
+        [" ".join(names) for names in candidates],
+        scorer=fuzz.token_sort_ratio,
+        processor=utils.default_process,
+        score_cutoff=_NEAR_ENOUGH,
+        limit=3,
+    )
+    step = "Give the artist first, then the title, each in quotes; and check --db."
+    if nearest:
+        step = f"Did you mean {', or '.join(shlex.join(candidates[n]) for *_, n in nearest)}?"
+    return UserError(f"This database has no song {title!r} by {artist!r}.\n{step}")
+
+
+def _facts(connection: Connection, song: Any) -> Iterator[str]:
+    if song.year:
+        yield str(song.year)
+    if song.genres:
+        yield ", ".join(song.genres)
+    if song.agreeing_source_count > 1:
+        yield f"{song.agreeing_source_count} independent sources agree"
+    if song.best_rank:
+        yield f"best chart rank {song.best_rank}"
+    query = "select playlist from marts.playlist_tracks where song_id = %s order by playlist"
+    if playlists := [name for (name,) in connection.execute(query, [song.song_id])]:
+        named = f": {', '.join(playlists)}" * (len(playlists) <= _MOST_PLAYLISTS)
+        yield f"in {counted(len(playlists), 'playlist')}{named}"
+
+
+def _versions(connection: Connection, song: Any) -> Iterator[SourceVersion]:
+    chosen = bigrams(song.lyrics or "")
+    rows = connection.execute(_VERSIONS, [song.song_id, song.record_id, MOST_VERSIONS])
+    for record_id, source, status, text in rows:
+        is_chosen = record_id == song.record_id
+        similarity = jaccard(chosen, bigrams(text)) if chosen and text and not is_chosen else None
+        verdicts = [] if status == "ok" else [status.replace("_", " ")]
+        if is_chosen:
+            verdicts.insert(0, "shown")
+        elif similarity is not None:
+            verdicts.insert(0, "agrees" if similarity >= AGREEMENT else "differs")
+        yield SourceVersion(source, ", ".join(verdicts), len(text.split()), similarity)
+
+
+def _evidence(connection: Connection, text_id: int) -> dict[str, list[Span]]:
+    query = "select kind, starts, ends, groups, labels from features.evidence where text_id = %s"
+    return {
+        kind: list(map(Span, *arrays)) for kind, *arrays in connection.execute(query, [text_id])
+    }
+
+
+def standings(own: "pd.Series[float]", others: pd.DataFrame) -> pd.DataFrame:
+    """Each feature's value, median, percentile and distance, as `Value` defines them."""
+    others = others.loc[:, others.count() >= _FEWEST_COMPARED]
+    mine = own[others.columns].astype(float)
+    low, median, high = (row for _, row in others.quantile([0.25, 0.5, 0.75]).iterrows())
+    percentile = 100 * (others.lt(mine).sum() + others.eq(mine).sum() / 2) / others.count()
+    return pd.DataFrame(
+        {
+            "value": own,
+            "median": median,
+            "percentile": percentile.where(mine.notna()),
+            "distance": (mine - median) / (high - low).where(high > low),
+        }
+    )
+
+
+def _values(connection: Connection, song: int) -> tuple[list[Value], str | None]:
+    catalogue = connection.execute(_CATALOGUE).fetchall()
+    names = [name for name, *_ in catalogue]
+    own = read_values(connection, "select %s::bigint as song_id", names, [song])[names]
+    others = read_values(connection, _OTHERS, names, [song, _MOST_COMPARED])[names]
+    table = standings(own.astype(float).iloc[0], others.astype(float))
+    rows = table.astype(object).where(table.notna(), None).to_dict("index")
+    values = [
+        Value(name, family, meaning, *rows[name].values()) for name, family, meaning in catalogue
+    ]
+    if len(others) < _FEWEST_COMPARED:
+        return values, None
+    which = "a sample of" if len(others) == _MOST_COMPARED else "the"
+    return values, f"{which} {len(others):,} other usable songs"
+
+
+def stored_song(connection: Connection, artist: str, title: str) -> Song:
+    """Names are matched as an import matches them, so case, accents and guests do not matter."""
+    with current_marts(connection):
+        cursor = connection.cursor(row_factory=namedtuple_row)
+        query = "select * from marts.songs where song_id = %s"
+        song: Any = cursor.execute(query, [song_id(artist, title)]).fetchone()
+        if song is None:
+            raise _not_found(connection, artist, title)
+        is_usable = song.status == "ok"
+        values, compared_with = _values(connection, song.song_id) if is_usable else ([], None)
+        query = "select coalesce(changes, '[]') from lyrics.versions where record_id = %s"
+        changes = scalar(connection, query, [song.record_id])
+        return Song(
+            title=song.title,
+            artist=song.artist,
+            status=song.status,
+            reason=song.reason,
+            text=song.lyrics or "",
+            evidence=_evidence(connection, song.text_id) if is_usable else {},
+            values=values,
+            changes=None if changes is None else [Change(**change) for change in changes],
+            facts=list(_facts(connection, song)),
+            versions=list(_versions(connection, song)),
+            version_count=song.version_count,
+            compared_with=compared_with,
+        )
