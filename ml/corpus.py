@@ -45,7 +45,7 @@ class Corpus:
 
     def rows_of(self, song_ids: Iterable[int]) -> Array:
         """The row of each song; -1 for one that is not here."""
-        return pd.Index(self.songs["song_id"]).get_indexer(pd.Index(song_ids))
+        return np.asarray(pd.Index(self.songs["song_id"]).get_indexer(pd.Index(song_ids)))
 
     def digest(self, labels: pd.DataFrame) -> str:
         """Changes with any song, text, value or label."""

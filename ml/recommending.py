@@ -35,12 +35,12 @@ class Recommendation:
 
 def _find_playlist(connection: Connection, asked: str) -> str:
     known = connection.execute("select distinct playlist, name from marts.playlist_tracks")
-    names = dict(known.fetchall())
+    names: dict[str, str] = dict(known.fetchall())
     if asked in names:
         return asked
     matches = sorted(p for p in names if asked.casefold() in (p.casefold(), names[p].casefold()))
     if len(matches) == 1:
-        return str(matches[0])
+        return matches[0]
     if matches:
         raise UserError(
             f"Several playlists are named {asked!r}.\nChoose: {'; '.join(matches[:10])}"
@@ -96,7 +96,9 @@ def recommend(
 def describe_traits(connection: Connection, traits: list[Importance]) -> str:
     if not traits:
         return "No single feature or word sets this playlist apart by more than chance would."
-    meanings = dict(connection.execute("select name, description from features.catalog").fetchall())
+    meanings: dict[str, str] = dict(
+        connection.execute("select name, description from features.catalog").fetchall()
+    )
     lines = ["What holds it together, in standard deviations from the average song:"]
     lines += [
         f"  {t.effect:+.1f} {t.name}: {meanings[t.name]}" for t in traits if t.kind == "feature"

@@ -41,8 +41,8 @@ class Split(NamedTuple):
     variant: str
     protocol: str
     repeat: int
-    song_ids: Sequence[int]
-    folds: Sequence[int]
+    song_ids: Iterable[int]
+    folds: Iterable[int]
 
 
 class Importance(NamedTuple):

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.frames import read_frame
-from lyricsdb.terminal import print_table
+from lyricsdb.terminal import note, print_table
 from ml.classifiers import ARTEFACT, CHANCE
 from ml.labels import ALL
 from ml.runlog import DEFAULT
@@ -24,6 +24,11 @@ _MOST_TARGETS = 20
 _MOST_SIGNS = 3
 
 
+def _error_precision(rows: pd.DataFrame) -> str:
+    error = rows[rows["metric"] == "mae"]["score"].max()
+    return ".2f" if error >= 1 else ".3g"
+
+
 def _shown(rows: pd.DataFrame, metric: str, *, interval: bool = True) -> str:
     """Shares as percentages, and errors in the label's own unit."""
     found = rows[rows["metric"] == metric][["score", "ci_low", "ci_high"]]
@@ -31,7 +36,7 @@ def _shown(rows: pd.DataFrame, metric: str, *, interval: bool = True) -> str:
         return ""
     values = found.iloc[0] * (1 if metric.startswith("mae") else 100)
     sign = "+" if metric.endswith("_gain") else ""
-    precision = ".3g" if metric.startswith("mae") else ".1f"
+    precision = _error_precision(rows) if metric.startswith("mae") else ".1f"
     score, low, high = (format(value, sign + precision) for value in values)
     return f"{score} ({low} to {high})" if interval and values.notna().all() else score
 
@@ -79,6 +84,17 @@ def _print_targets(connection: Connection, run_id: int, scores: pd.DataFrame) ->
     print_table(headers, rows, title=title)
 
 
+def _warn_of_artefacts(scores: pd.DataFrame, sign: int) -> None:
+    scores = scores[scores["protocol"] == scores["protocol"].min()]
+    best = (sign * scores["score"]).groupby(scores["classifier"]).max()
+    interval = sign * scores[scores["classifier"] == ARTEFACT][["ci_low", "ci_high"]].to_numpy()
+    if interval.min() > best[CHANCE] and best[ARTEFACT] >= best.max():
+        note(
+            "Length, source and missing values alone do as well as any model here, "
+            "so these scores may owe nothing to the words."
+        )
+
+
 def print_summary(connection: Connection, run_id: int, *, brief: bool = False) -> None:
     scores = read_frame(connection, "select * from ml.scores where run_id = %s", [run_id])
     task = scalar(connection, "select task from ml.runs where run_id = %s", [run_id])
@@ -97,5 +113,6 @@ def print_summary(connection: Connection, run_id: int, *, brief: bool = False) -
     shuffled = "" if set(scores["variant"]) == {DEFAULT} else ", labels shuffled"
     title = f"{task}{shuffled}: run {run_id}, with 95% intervals"
     print_table([*headers, *(_HEADINGS[metric] for metric in others)], rows, title=title)
+    _warn_of_artefacts(overall[overall["metric"] == main], -1 if main == "mae" else 1)
     if not brief:
         _print_targets(connection, run_id, scores)

@@ -59,6 +59,7 @@ class Tested(NamedTuple):
 
 
 class Trained(NamedTuple):
+    protocol: str
     model: Labeller
     importances: list[Importance]
 
@@ -72,7 +73,7 @@ def work(job: Job) -> Tested | Trained:
         inputs, groups = problem.inputs.take(trained), job.groups[trained]
         model = fit_labeller(inputs, labels, groups, problem.classes, problem.optional)
         if not len(tested):
-            return Trained(model, importances(model, inputs, labels, groups))
+            return Trained(job.protocol, model, importances(model, inputs, labels, groups))
         del inputs
         evidence = model.evidence(problem.inputs.take(tested))
         for view in views(problem.optional):
@@ -161,11 +162,11 @@ def _fold_jobs(
     if not data.classes:
         stratum_count = min(_QUANTITY_STRATA, len(strata) // count)
         strata = strata.argsort(kind="stable").argsort() * stratum_count // len(strata)
-    song_ids = data.corpus.songs["song_id"].tolist()
+    song_ids = data.corpus.songs["song_id"].to_numpy()
     for repeat in range(options.repeats or 1):
         folds = assign_folds(strata, groups, count, seed_for(options.seed, "folds", repeat))
         variant = running.variant_of(options)
-        run.log_folds([Split(ALL, variant, protocol, repeat, song_ids, folds.tolist())])
+        run.log_folds([Split(ALL, variant, protocol, repeat, song_ids, folds)])
         for fold in np.unique(folds).tolist():
             seed = seed_for(options.seed, repeat, fold)
             yield Job(problem, protocol, groups, repeat, fold, folds == fold, seed)
@@ -188,20 +189,17 @@ def run_labelling(connection: Connection, options: Options, workers: Workers) ->
             inputs, plain.artefacts(corpus), data.labels, data.classes, contenders, optional
         )
         jobs = [job for p in protocols for job in _fold_jobs(run, data, problem, options, p)]
-        expected = {protocol: sum(j.protocol == protocol for j in jobs) for protocol in protocols}
         fits = len(jobs) * (len(contenders) + with_default) + to_save
         note(f"Training {options.task} on {len(corpus):,} songs: {fits:,} fits.")
         if to_save:
             groups = protocol_groups(corpus.songs, options.protocols[0])
-            jobs.append(Job(problem, "", groups, 0, 0, np.zeros(len(corpus), bool), options.seed))
-        finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
-        for result in running.run_jobs(work, jobs, workers, len(corpus), options.task):
-            if isinstance(result, Trained):
-                run.log_importances(result.importances)
-                storage.save_model(run, options.task, corpus, result.model)
-                continue
-            frames = finished[result.protocol]
-            frames.append(result.predictions)
-            if len(frames) == expected[result.protocol]:
-                _log(run, data, options, result.protocol, pd.concat(frames))
+            jobs.append(Job(problem, "none", groups, 0, 0, np.zeros(len(corpus), bool), 0))
+        results = running.run_jobs(work, jobs, workers, len(corpus), options.task)
+        for protocol, parts in running.by_protocol(results, [job.protocol for job in jobs]):
+            if isinstance(trained := parts[0], Trained):
+                run.log_importances(trained.importances)
+                storage.save_model(run, options.task, corpus, trained.model)
+            else:
+                frames = [part.predictions for part in parts if isinstance(part, Tested)]
+                _log(run, data, options, protocol, pd.concat(frames))
     return run.run_id

@@ -1,6 +1,5 @@
 """The experiment for playlists: telling each one's songs from as many random others."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -10,18 +9,17 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers
 from lyricsdb.terminal import note
-from ml import metrics
 from ml.arrays import Array, Matrix
 from ml.classifiers import CHANCE
 from ml.errors import TooLittleData
 from ml.experiments import plain, running
 from ml.experiments.draws import Draws, draw_cases, shuffled, testable
+from ml.experiments.match_scores import Chances, log_protocol
 from ml.experiments.memberships import Memberships, load_memberships
 from ml.experiments.plain import Contender
 from ml.experiments.songs import without_chains
 from ml.experiments.traits import Traits
 from ml.folds import seed_for
-from ml.labels import ALL
 from ml.model import storage
 from ml.model.blend import views
 from ml.model.blocks import AUDIO, optional_blocks
@@ -29,7 +27,7 @@ from ml.model.inputs import Inputs
 from ml.model.nearness import Pairs
 from ml.model.playlists import Matcher, fit_matcher
 from ml.options import Options
-from ml.runlog import DEFAULT, Cell, Run, Score, Split
+from ml.runlog import DEFAULT, Run
 
 _DRAWS = 5
 _ACOUSTIC_BASELINE = Contender("AU", "linear_svm")
@@ -55,8 +53,8 @@ class Job(NamedTuple):
 
 class Tested(NamedTuple):
     protocol: str
-    # For each contender, the chance that each case belongs. A plain model's is 0 or 1.
-    chances: pd.DataFrame
+    cases: Array
+    chances: Chances
 
 
 def _default_chances(job: Job, optional: list[str], cases: pd.DataFrame) -> dict[Contender, Array]:
@@ -74,7 +72,7 @@ def _plain_chances(job: Job, contender: Contender) -> Array:
     cases, problem = job.draws.cases, job.problem
     tested = cases["fold"].to_numpy() == job.fold
     if contender.classifier == CHANCE:
-        return np.random.default_rng(job.seed).integers(2, size=tested.sum())
+        return np.random.default_rng(job.seed).integers(2, size=int(tested.sum()))
     trained = np.flatnonzero(job.draws.folds != job.fold)
     columns = plain.encode(
         contender.feature_set, problem.inputs, problem.artefacts, trained, quantity=False
@@ -89,7 +87,7 @@ def _plain_chances(job: Job, contender: Contender) -> Array:
                 *(columns[songs[known]], belongs[known], columns[songs[asked]], job.seed),
                 quantity=False,
             )
-    return chances[tested]
+    return np.asarray(chances[tested])
 
 
 def work(job: Job) -> Tested:
@@ -97,100 +95,7 @@ def work(job: Job) -> Tested:
     chances = {contender: _plain_chances(job, contender) for contender in job.problem.contenders}
     if job.problem.optional is not None:
         chances |= _default_chances(job, job.problem.optional, cases)
-    return Tested(job.protocol, pd.DataFrame(chances, index=cases.index))
-
-
-def _tables(cases: pd.DataFrame, chances: Array) -> dict[str, Array]:
-    """Each metric, with a row for each playlist and a column for each draw."""
-    chosen = chances > 0.5
-    counts = cases.assign(chosen=chosen, hit=chosen * cases["belongs"])
-    sums = counts.groupby(["playlist", "repeat"])[["belongs", "chosen", "hit"]].sum()
-    size, picked, hits = (sums[name].unstack().to_numpy() for name in sums)
-    return {
-        "accuracy": (size + 2 * hits - picked) / (2 * size),
-        "f1": 2 * hits / (size + picked),
-        "recall": hits / size,
-    }
-
-
-def _scores(
-    data: Memberships, options: Options, protocol: str, cases: pd.DataFrame, chances: pd.DataFrame
-) -> Iterator[tuple[Cell, Score]]:
-    variant = running.variant_of(options)
-    first = cases[(cases["repeat"] == 0) & (cases["belongs"] == 1)]
-    playlists, sizes = np.unique(first["playlist"], return_counts=True)
-    tables = {Contender(*key): _tables(cases, chances[key].to_numpy()) for key in chances}
-    baseline = tables[plain.tfidf_baseline(quantity=False)]
-    for contender, by_metric in tables.items():
-        each = []
-        for playlist, size, draws in zip(
-            playlists, sizes.tolist(), by_metric["accuracy"], strict=True
-        ):
-            # Draws share their positives, so the interval is as wide as that of a single draw.
-            interval = metrics.wilson_interval(draws.mean(), 2 * size)
-            each.append(Score("accuracy", draws.mean(), *interval, size, draws.tolist()))
-            yield Cell(data.names[playlist], variant, protocol, *contender), each[-1]
-        gain = (
-            {}
-            if by_metric is baseline
-            else {"accuracy_gain": by_metric["accuracy"] - baseline["accuracy"]}
-        )
-        for metric, table in (by_metric | gain).items():
-            score = metrics.to_score(
-                metric, metrics.mean_estimates(table, options.seed), len(first)
-            )
-            if len(playlists) < running.DEFAULT_FOLDS:  # too few to resample
-                low, high = (
-                    metrics.wilson_interval(table.mean(), 2 * len(first))
-                    if metric == "accuracy"
-                    else (None, None)
-                )
-                score = score._replace(ci_low=low, ci_high=high)
-            yield Cell(ALL, variant, protocol, *contender), score
-
-
-def _log(
-    run: Run,
-    data: Memberships,
-    options: Options,
-    protocol: str,
-    draws: Draws,
-    chances: pd.DataFrame,
-) -> None:
-    variant = running.variant_of(options)
-    cases = draws.cases.assign(
-        name=np.array(data.names, object)[draws.cases["playlist"]],
-        song_id=data.corpus.songs["song_id"].to_numpy()[draws.cases["song"]],
-    )
-    scores = list(_scores(data, options, protocol, draws.cases, chances))
-    with run.connection.transaction():
-        run.log_scores(scores)
-        run.log_folds(
-            Split(
-                str(name),
-                variant,
-                protocol,
-                int(str(repeat)),
-                rows["song_id"].tolist(),
-                rows["fold"].tolist(),
-            )
-            for (name, repeat), rows in cases.groupby(["name", "repeat"])
-        )
-        # Only the richest view's, as each song is asked about in many playlists and draws.
-        for key in [key for key in chances if key[1] == DEFAULT][-1:]:
-            kept = cases.assign(chance=chances[key])
-            fields = kept[["name", "repeat", "song_id", "fold", "belongs", "chance"]]
-            run.log_predictions(
-                ["actual", "predicted", "probability"],
-                (
-                    (
-                        *(name, variant, protocol, *key, repeat, song_id, fold),
-                        *("in" if answer else "out" for answer in (belongs, chance > 0.5)),
-                        max(chance, 1 - chance),
-                    )
-                    for name, repeat, song_id, fold, belongs, chance in fields.itertuples(False)
-                ),
-            )
+    return Tested(job.protocol, cases.index.to_numpy(), chances)
 
 
 def fit_for_recommending(inputs: Inputs, members: Matrix) -> Matcher:
@@ -250,12 +155,14 @@ def run_matching(connection: Connection, options: Options, workers: Workers) -> 
         )
         fits = tasks * (len(contenders) - 1) + with_default * len(jobs) + to_save
         note(f"Training {len(data.names):,} playlists among {len(corpus):,} songs: {fits:,} fits.")
-        finished: dict[str, list[pd.DataFrame]] = {protocol: [] for protocol in protocols}
-        for protocol, chances in running.run_jobs(work, jobs, workers, len(corpus), options.task):
-            finished[protocol].append(chances)
-            if sum(map(len, finished[protocol])) == len(drawn[protocol].cases):
-                chances = pd.concat(finished.pop(protocol)).sort_index()
-                _log(run, data, options, protocol, drawn[protocol], chances)
+        results = running.run_jobs(work, jobs, workers, len(corpus), options.task)
+        for protocol, folds in running.by_protocol(results, [job.protocol for job in jobs]):
+            order = np.concatenate([fold.cases for fold in folds]).argsort()
+            chances = {
+                contender: np.concatenate([fold.chances[contender] for fold in folds])[order]
+                for contender in folds[0].chances
+            }
+            log_protocol(run, data, options, protocol, drawn[protocol], chances)
         if to_save:
             _save(run, data, inputs)
     return run.run_id

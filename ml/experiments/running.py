@@ -1,8 +1,8 @@
 """What both kinds of experiment share: their run, their notes and their pool of workers."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
-from typing import TypeVar
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Protocol, TypeVar
 
 from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers, run_batches
@@ -14,12 +14,18 @@ from ml.runlog import Run, open_run
 
 Job = TypeVar("Job")
 Result = TypeVar("Result")
+Part = TypeVar("Part", bound="_OfProtocol")
 
 DEFAULT_FOLDS = 5
 SHUFFLED = "shuffled"
 # Below this, starting worker processes takes longer than the fits.
 _FEWEST_SONGS_FOR_WORKERS = 500
 _MOST_NAMED = 30
+
+
+class _OfProtocol(Protocol):
+    @property
+    def protocol(self) -> str: ...
 
 
 def variant_of(options: Options) -> str:
@@ -70,3 +76,12 @@ def run_jobs(
         workers = Workers(1)
     with progress() as bars:
         yield from bars.track(run_batches(work, jobs, workers), len(jobs), description=title)
+
+
+def by_protocol(parts: Iterable[Part], expected: list[str]) -> Iterator[tuple[str, list[Part]]]:
+    """Each protocol's results, once all have come. `expected` has the protocol of each job."""
+    arrived: dict[str, list[Part]] = {}
+    for part in parts:
+        arrived.setdefault(part.protocol, []).append(part)
+        if len(arrived[part.protocol]) == expected.count(part.protocol):
+            yield part.protocol, arrived.pop(part.protocol)

@@ -84,7 +84,8 @@ def test_no_test_song_or_membership_affects_another_songs_fit_to_a_playlist():
     for inputs, labels in zip(with_other_test_songs(), [LABELS, LABELS ^ TESTED], strict=True):
         members = sparse.csr_array(labels[None].astype(np.float32))
         problem = matching.Problem(inputs, inputs.values, members, [], ["embedding", "audio"])
-        found.append(matching.work(matching.Job(problem, "thesis", draws, 1, 0)).chances.to_numpy())
+        chances = matching.work(matching.Job(problem, "thesis", draws, 1, 0)).chances
+        found.append(np.column_stack(list(chances.values())))
     assert found[0][0] == pytest.approx(found[1][0], abs=1e-3)
     assert found[0][1] != pytest.approx(found[1][1], abs=1e-3)
 
