@@ -11,6 +11,12 @@ from lyricsdb.errors import UserError
 
 # Not Alembic's default name: the database may also hold another program's migrations.
 VERSION_TABLE = "versebase_schema_version"
+# A user's view on what a migration alters, or another program's table under one of our names.
+_IN_THE_WAY = (
+    psycopg.errors.DependentObjectsStillExist,
+    psycopg.errors.DuplicateTable,
+    psycopg.errors.FeatureNotSupported,
+)
 
 
 @functools.cache
@@ -49,6 +55,15 @@ def upgrade(open_connection: Callable[[], psycopg.Connection[Any]], to: str = "h
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://", creator=transactional, poolclass=sqlalchemy.NullPool
     )
-    with engine.begin() as connection:
-        config.attributes["connection"] = connection
-        command.upgrade(config, to)
+    try:
+        with engine.begin() as connection:
+            config.attributes["connection"] = connection
+            command.upgrade(config, to)
+    except sqlalchemy.exc.DBAPIError as error:
+        if not isinstance(error.orig, _IN_THE_WAY):
+            raise
+        cause = error.orig.diag.message_detail or error.orig.diag.message_primary or ""
+        raise UserError(
+            f"The database cannot be migrated, and is unchanged: {'; '.join(cause.splitlines())}.\n"
+            "Drop or rename that with psql, or choose another database with --db."
+        ) from error
