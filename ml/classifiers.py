@@ -18,13 +18,19 @@ from lyricsdb.errors import UserError
 
 CHANCE = "chance"
 ARTEFACT = "artefact"
-NEEDS_DENSE = ("naive_bayes",)
+NEEDS_DENSE = ("naive_bayes", "bayes_net", "j48", "part")
 
 Maker = Callable[[int], Any]
 
 
 def _on_standard_scale(regressor: Any) -> Any:
     return TransformedTargetRegressor(regressor, transformer=StandardScaler())
+
+
+def _from_weka(name: str) -> Any:
+    from ml.theses.learners import estimators  # Numba is slow to import
+
+    return getattr(estimators, name)()
 
 
 _CLASSIFIERS: dict[str, Maker] = {
@@ -36,6 +42,9 @@ _CLASSIFIERS: dict[str, Maker] = {
     "tree": lambda seed: DecisionTreeClassifier(min_samples_leaf=2, random_state=seed),
     "forest": lambda seed: RandomForestClassifier(class_weight="balanced", random_state=seed),
     "mlp": lambda seed: MLPClassifier(random_state=seed),
+    "bayes_net": lambda _: _from_weka("BayesNet"),
+    "j48": lambda _: _from_weka("J48"),
+    "part": lambda _: _from_weka("Part"),
 }
 _REGRESSORS: dict[str, Maker] = {
     "ridge": lambda _: Ridge(),

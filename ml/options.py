@@ -28,6 +28,7 @@ class Options:
     background: str | None = None
     embeddings: bool = True
     shuffle_labels: bool = False
+    preset: str | None = None
 
     def settings(self) -> dict[str, Any]:
         return asdict(self)

@@ -6,7 +6,8 @@ import click
 
 from lyricsdb.command import run_command
 from lyricsdb.executor import Workers, worker_options
-from ml.options import MOST_SONGS, PROTOCOLS, TASKS, Options
+from ml.options import MOST_SONGS, PROTOCOLS, TASKS
+from ml.theses.presets import PRESETS, PresetOptions, parse_periods
 
 
 def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
@@ -40,7 +41,7 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
     multiple=True,
     callback=_listed,
     help="Test this in place of the default model: linear_svm, rbf_svm, logistic, naive_bayes, "
-    "knn, tree, forest, mlp, or ridge for a quantity.",
+    "knn, tree, forest, mlp, bayes_net, j48, part, or ridge for a quantity.",
 )
 @click.option(
     "--where",
@@ -70,6 +71,27 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
 @click.option(
     "--shuffle-labels", is_flag=True, help="A control: every score should fall to chance."
 )
+@click.option(
+    "--preset",
+    type=click.Choice(list(PRESETS), case_sensitive=False),
+    help="Run this table or section of a thesis, with its own sets, classifiers and folds.",
+)
+@click.option(
+    "--periods",
+    metavar="RANGES",
+    callback=lambda _context, _option, text: () if text is None else parse_periods(text),
+    help="For fang-5.5 and 5.6. Default: 1969-1971,1989-1991,2009-2011.",
+)
+@click.option("--genre", help="For fang-5.5 and 5.6: a genre, or all. Default: pop/rock.")
+@click.option(
+    "--top-rank", type=click.IntRange(1), help="For fang-5.3: the lowest rank of a top song."
+)
+@click.option(
+    "--playlists", type=click.IntRange(1), help="For wurzinger-*: a seeded sample of this many."
+)
+@click.option(
+    "--cut-down", is_flag=True, help="For wurzinger-*: cut longer playlists down to every size."
+)
 @worker_options
 def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **given: Any) -> None:
     """Cross-validate a model beside baselines, log the scores and save the model.
@@ -79,7 +101,8 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     """
     task = task.lower() if task.lower() in TASKS else task
     protocols = PROTOCOLS if protocol == "both" else (protocol,)
-    options = Options(task, protocols, embeddings=not no_embeddings, **given)
+    options = PresetOptions(task, protocols, embeddings=not no_embeddings, **given)
+    options.check()
     if task != "playlist" and (options.background or options.min_size or options.max_size):
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
 
@@ -88,7 +111,13 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     from ml.summary import print_summary
 
     with connect() as connection:
-        print_summary(connection, run_experiment(connection, options, workers))
+        if options.preset:
+            from ml.theses.printing import print_preset
+            from ml.theses.run import run_preset
+
+            print_preset(connection, run_preset(connection, options, workers), options)
+        else:
+            print_summary(connection, run_experiment(connection, options.without_preset(), workers))
 
 
 if __name__ == "__main__":

@@ -48,6 +48,7 @@ def experiment_run(
     with open_run(
         connection,
         task=options.task,
+        preset=options.preset,
         settings=options.settings(),
         seed=options.seed,
         song_count=len(corpus),

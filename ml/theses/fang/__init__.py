@@ -1,0 +1,1 @@
+"""Fang's experiments on genre, period and popularity (chapters 4 and 5)."""

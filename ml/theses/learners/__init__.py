@@ -1,0 +1,1 @@
+"""Weka's classifiers that scikit-learn lacks, with Weka's default settings."""

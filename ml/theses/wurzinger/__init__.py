@@ -1,0 +1,1 @@
+"""Wurzinger's sweep over playlists, feature sets and classifiers (chapter 6)."""

@@ -1,0 +1,92 @@
+"""Ranking features by their mean information gain over all playlists, and selecting some (6.5)."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from lyricsdb.executor import Workers
+from ml.arrays import Array
+from ml.labels import ALL
+from ml.runlog import Importance
+from ml.theses.columns import members_among
+from ml.theses.jobs import fittings, run_lazily
+from ml.theses.learners.bayes import information_gains
+from ml.theses.learners.scans import Examples
+from ml.theses.wurzinger.cases import Cases, Draw
+from ml.theses.wurzinger.features import Songs, encode
+
+_MOST_SELECTED = 100
+_SHARE_OF_A_SMALL_SET = 0.8
+# Gains are summed as integers, so that the order in which workers finish changes nothing.
+_STEPS_A_BIT = 10**9
+# An information gain costs about as much as this many of the sweep's fits.
+_FITS_A_RANKING = 20
+
+
+@dataclass(frozen=True)
+class Selection:
+    columns: Array
+    # Sets x columns.
+    members: Array
+
+    def members_among(self, columns: Array) -> Array:
+        is_selected = np.isin(columns, self.columns)
+        members = np.zeros((len(self.members), len(columns)), bool)
+        members[:, is_selected] = self.members[:, self.columns.searchsorted(columns[is_selected])]
+        return members
+
+
+class _Job(NamedTuple):
+    protocol: str
+    songs: Songs
+    draw: Draw
+
+
+def _gains(job: _Job) -> list[tuple[str, list[int], Array, Array]]:
+    found = []
+    for fitted, folds in fittings(job.protocol, job.draw.folds):
+        columns, numbers = encode(job.songs, fitted)
+        gains = information_gains(Examples(columns[fitted], job.draw.labels[fitted], 2))
+        steps = np.rint(gains * _STEPS_A_BIT).astype(np.int64)
+        found.append((job.protocol, folds, numbers[steps > 0], steps[steps > 0]))
+    return found
+
+
+def mean_gains(cases: Cases, workers: Workers) -> dict[tuple[str, int], Array]:
+    """Each column's gain for each protocol and fold. A strict fold's leaves its own songs out."""
+    drawn = [(key.protocol, draw) for key, draws in cases.draws.items() for draw in draws]
+    jobs = (_Job(protocol, cases.songs.take(draw.rows), draw) for protocol, draw in drawn)
+    size = _FITS_A_RANKING * sum(len(draw.rows) for _, draw in drawn)
+    sums: dict[tuple[str, int], Array] = {}
+    counts: dict[tuple[str, int], int] = {}
+    for found in run_lazily(_gains, jobs, len(drawn), workers, size):
+        for protocol, folds, numbers, steps in found:
+            for key in ((protocol, fold) for fold in folds):
+                sums.setdefault(key, np.zeros(len(cases.names), np.int64))[numbers] += steps
+                counts[key] = counts.get(key, 0) + 1
+    return {key: sums[key] / counts[key] / _STEPS_A_BIT for key in sorted(sums)}
+
+
+def select(gains: Array, members: Array) -> Selection:
+    """Each set's best 100 columns, or its best 80% if it has fewer."""
+    ranked = np.argsort(-gains, kind="stable")
+    chosen = []
+    for marks in members_among(members, ranked):
+        size = marks.sum()
+        most = _MOST_SELECTED if size >= _MOST_SELECTED else round(_SHARE_OF_A_SMALL_SET * size)
+        chosen.append(ranked[marks][:most])
+    columns = np.unique(np.concatenate(chosen))
+    return Selection(columns, np.array([np.isin(columns, own) for own in chosen]))
+
+
+def best_columns(cases: Cases, gains: Array) -> Iterator[Importance]:
+    """The best 100 columns of all the sets together."""
+    ranked = np.argsort(-gains, kind="stable")
+    ranked = ranked[members_among(cases.members, ranked).any(axis=0) & (gains[ranked] > 0)]
+    ranks = {"feature": 0, "word": 0}
+    for column in ranked[:_MOST_SELECTED]:
+        kind = "feature" if column < cases.songs.values.shape[1] else "word"
+        ranks[kind] += 1
+        yield Importance(ALL, kind, cases.names[column], ranks[kind], float(gains[column]), None)
