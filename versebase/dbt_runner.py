@@ -35,11 +35,13 @@ def dbt_environment() -> dict[str, str]:
     }
     # dbt changes to the project's folder, where a relative path would mean another file.
     if genres := settings.folder_setting("VERSEBASE_GENRES"):
-        if not genres.is_file():
+        try:
+            genres.read_text(encoding="utf-8")
+        except (OSError, UnicodeDecodeError) as error:
             raise UserError(
-                f"VERSEBASE_GENRES names {genres}, which is not a file.\n"
-                "Name a CSV file with the columns label and genre, or unset it."
-            )
+                f"VERSEBASE_GENRES names {genres}, which is missing or is not UTF-8 text.\n"
+                "Name a UTF-8 CSV file with the columns label and genre, or unset it."
+            ) from error
         variables["VERSEBASE_GENRES"] = str(genres)
     return variables
 

@@ -126,7 +126,7 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
     with pytest.raises(UserError, match="must begin with the header label,genre"):
         run_dbt("seed", quiet=True)
     monkeypatch.setenv("VERSEBASE_GENRES", "absent.csv")
-    with pytest.raises(UserError, match=r"absent\.csv, which is not a file"):
+    with pytest.raises(UserError, match=r"absent\.csv, which is missing"):
         run_dbt("seed")
 
 

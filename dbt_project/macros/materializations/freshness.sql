@@ -16,14 +16,17 @@
 {% endmacro %}
 
 
-{# Record which ETL run a table holds. One built from an outdated table is outdated too. #}
+{#
+    Record which ETL run a table holds.
+    One built from an outdated table, or with --empty, is outdated.
+#}
 {% macro stamp(node) %}
     insert into features.builds (step, digest)
     values (
         {{ step_name(node) }},
         (
             select etl.digest from features.builds as etl
-            where etl.step = 'etl' and not exists (
+            where etl.step = 'etl' and {{ not flags.EMPTY }} and not exists (
                 select from features.builds as upstream
                 where upstream.step = any(array[{{ upstream_steps(node) | join(', ') }}]::text[])
                     and upstream.digest is distinct from etl.digest
