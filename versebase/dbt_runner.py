@@ -12,6 +12,8 @@ from lyricsdb.connection import client_environment, connect, database_folder, ex
 from lyricsdb.errors import UserError
 from lyricsdb.terminal import note
 
+# When dbt is stopped, Python frees its semaphores and would warn the user that it had to.
+_PROCESS = [sys.executable, "-P", "-W", "ignore:resource_tracker", "-m", "versebase.dbt_process"]
 # Other commands, such as `docs serve`, may run for hours and need not hold up the ETL.
 _BUILDING_COMMANDS = {"build", "retry", "run", "seed", "test"}
 # dbt wraps each cause in lines that say where it happened.
@@ -57,7 +59,7 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
             environment["VERSEBASE_BUILD_LOCKED"] = "1"
         ours, theirs = map(stack.enter_context, socket.socketpair())
         process = subprocess.run(
-            [sys.executable, "-P", "-m", "versebase.dbt_process", str(theirs.fileno()), *arguments],
+            [*_PROCESS, str(theirs.fileno()), *arguments],
             env=environment,
             pass_fds=[theirs.fileno()],
             stdout=subprocess.PIPE if quiet else None,
