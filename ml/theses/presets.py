@@ -20,7 +20,8 @@ class Preset:
     multi_genre: bool = False
     # Wurzinger's: the sizes of playlists, feature selection, and classifiers if not all eight.
     min_size: int = 2
-    max_size: int | None = None
+    # The inner products of a larger playlist would take a worker past 1 GB.
+    max_size: int = 1_500
     selects: bool = False
     classifiers: tuple[str, ...] = ()
 
@@ -99,8 +100,10 @@ class PresetOptions(Options):
                 f"{self.preset} is an experiment on {task}, not on {self.task}.\n"
                 f"Run `versebase train {task} --preset {self.preset}`."
             )
-        if self.cut_down and not (self.max_size or self.plan.max_size):
-            raise UserError("--cut-down needs a largest size.\nAdd --max-size.")
+        if self.cut_down and not self.max_size and self.preset != BY_SIZE:
+            raise UserError(
+                "--cut-down needs a largest size.\nAdd --max-size, or use wurzinger-6.3."
+            )
         for field in _UNREAD.get(str(task), ()):
             if getattr(self, field):
                 raise UserError(f"{self.preset} takes no --{field}.\nLeave out that or --preset.")

@@ -51,8 +51,8 @@ def _small_form(name: str) -> PresetOptions:
     if task == "popularity":
         return PresetOptions(task, preset=name, top_rank=30)
     if task == "playlist":
-        options = replace(options, sets=("AU", "LX+LI+SE+SY", "ALL"))
-        cut = replace(options, playlists=2, cut_down=True, min_size=10, max_size=12)
+        options = replace(options, sets=("AU", "LX+LI+SE+SY", "ALL"), playlists=3)
+        cut = replace(options, playlists=2, cut_down=True, min_size=11, max_size=12)
         return cut if name == BY_SIZE else options
     options = replace(options, sets=("VOCAB", "TF", "DR+TT", "ALL"), repeats=1)
     return replace(options, periods=_DEMO_PERIODS, genre=ALL) if task == "year" else options

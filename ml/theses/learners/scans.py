@@ -24,13 +24,13 @@ class Examples:
         self.n_log_n = counts * np.log2(counts.clip(1))
 
 
-@numba.njit(cache=True)
+@numba.njit(inline="always")
 def _disorder(counts: Array, n_log_n: Array) -> float:
     """Entropy times the number of rows."""
     size, total = 0, 0.0
-    for count in counts:
-        size += count
-        total -= n_log_n[count]
+    for label in range(len(counts)):
+        size += counts[label]
+        total -= n_log_n[counts[label]]
     return float(total + n_log_n[size])
 
 
@@ -61,11 +61,11 @@ def best_cuts(
     for column in range(len(values)):
         for label in range(len(totals)):
             above[label], below[label] = 0, totals[label]
-        least, threshold, previous = np.inf, 0.0, 0.0
+        least, threshold, previous, bottom = np.inf, 0.0, 0.0, values[column, -1]
         passed = tried = chosen = 0
         for place in range(len(inside)):
             value, row = values[column, place], rows[column, place]
-            at_bottom = value == values[column, -1]
+            at_bottom = value == bottom
             if not (inside[row] or at_bottom):
                 continue
             if passed >= fewest and value < previous:

@@ -91,7 +91,7 @@ def _cut_down(data: Memberships, sizes: range, seed: int) -> Memberships:
 def _playlists(data: Memberships, options: PresetOptions) -> Memberships:
     smallest = max(options.min_size or options.plan.min_size, 2)
     largest = options.max_size or options.plan.max_size
-    if options.cut_down and largest and smallest <= largest:
+    if options.cut_down and smallest <= largest:
         long_enough = draws.testable(data, replace(options, min_size=largest, max_size=None))
         data = _cut_down(_sampled(long_enough, options), range(smallest, largest + 1), options.seed)
     else:

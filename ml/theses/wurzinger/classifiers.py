@@ -4,8 +4,8 @@ The sets are unions of a few blocks of columns, so each block's inner products, 
 evidence and its cuts are found once, and every set and classifier reads them.
 """
 
-from collections.abc import Callable, Iterator
-from functools import cached_property
+from collections.abc import Callable, Sequence
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
@@ -18,17 +18,15 @@ from ml.theses.learners.bayes import Gaussians, Network
 from ml.theses.learners.scans import Examples
 from ml.theses.learners.trees import Grower, Rules, Search, Tree
 
-# Sets x tested songs.
-Predictions = Array | list[Any]
+CLASSIFIERS = ("bayes_net", "j48", "knn", "linear_svm", "rbf_svm", "nu_svm", "naive_bayes", "part")
 
 
 class Fold:
-    """`members` marks each set's columns. Both classes must have training songs."""
+    """The training songs, then the tested ones. Both classes must have training songs."""
 
-    def __init__(self, columns: Array, labels: Array, tested: Array, members: Array) -> None:
+    def __init__(self, columns: Array, labels: Array, tested: Array) -> None:
         self.columns = np.vstack([columns[~tested], columns[tested]])
         self.labels = labels[~tested]
-        self.members = members
         self.size = len(self.labels)
         self.asked = self.columns[self.size :]
 
@@ -40,71 +38,68 @@ class Fold:
     def search(self) -> Search:
         return Search(self.examples)
 
-    @cached_property
-    def products(self) -> list[Array]:
-        return list(summed_over_sets(self.columns, self.members, lambda block: block @ block.T))
 
-    def distances(self) -> Iterator[Array]:
-        """For each set, from all songs to the training songs."""
-        return (squared_distances(products)[:, : self.size] for products in self.products)
+def _bayes(model: type[Network | Gaussians], fold: Fold, members: Array) -> Array:
+    return np.asarray(model(fold.examples).log_joint(fold.asked, members).argmax(axis=2))
 
 
-def _bayes(model: type[Network | Gaussians]) -> Callable[[Fold], Predictions]:
-    return lambda fold: model(fold.examples).log_joint(fold.asked, fold.members).argmax(axis=2)
+def _pruned(grow: Callable[[Grower], Tree | Rules], fold: Fold, members: Array) -> Array:
+    models = (grow(Grower(fold.search, usable)) for usable in members)
+    counts = [[model.counts_for(row) for row in fold.asked] for model in models]
+    return np.asarray(np.argmax(counts, axis=2))
 
 
-def _pruned(grow: Callable[[Grower], Tree | Rules]) -> Callable[[Fold], Predictions]:
-    def predict(fold: Fold) -> Predictions:
-        models = (grow(Grower(fold.search, usable)) for usable in fold.members)
-        counts = [[model.counts_for(row) for row in fold.asked] for model in models]
-        return np.asarray(np.argmax(counts, axis=2))
-
-    return predict
+def _nearest(fold: Fold, products: Array, _gamma: float) -> Array:
+    distances = squared_distances(products)[fold.size :, : fold.size]
+    return np.asarray(fold.labels[distances.argmin(axis=1)])
 
 
-def _nearest(fold: Fold) -> Predictions:
-    return [fold.labels[distances[fold.size :].argmin(axis=1)] for distances in fold.distances()]
-
-
-def _linear(fold: Fold) -> Predictions:
+def _linear(fold: Fold, products: Array, _gamma: float) -> Array:
     """LibLinear's default model: squared hinge loss, C = 1 and a bias of 1.
 
     Its dual is a non-negative least-squares problem in the inner products, which SciPy solves
     exactly, and in a time that does not grow with the thousands of terms.
     """
-    signs, predicted = 2.0 * fold.labels - 1, []
-    for products in fold.products:
-        signed = (products[:, : fold.size] + 1) * signs
-        root = np.linalg.cholesky(signs[:, None] * signed[: fold.size] + np.eye(fold.size) / 2)
-        goal = linalg.solve_triangular(root, np.ones(fold.size), lower=True, check_finite=False)
-        predicted.append(signed[fold.size :] @ optimize.nnls(root.T, goal)[0] > 0)
-    return predicted
+    signs = 2.0 * fold.labels - 1
+    signed = (products[:, : fold.size] + 1) * signs
+    root = np.linalg.cholesky(signs[:, None] * signed[: fold.size] + np.eye(fold.size) / 2)
+    goal = linalg.solve_triangular(root, np.ones(fold.size), lower=True, check_finite=False)
+    return np.asarray(signed[fold.size :] @ optimize.nnls(root.T, goal)[0] > 0)
 
 
-def _rbf(make: type[Any]) -> Callable[[Fold], Predictions]:
-    def predict(fold: Fold) -> Predictions:
-        model, predicted = make(kernel="precomputed"), []
-        for usable, distances in zip(fold.members, fold.distances(), strict=True):
-            kernel = np.exp(-rbf_gamma(usable) * distances)
-            try:
-                model.fit(kernel[: fold.size], fold.labels)
-            except ValueError:  # a nu-SVM has no solution if the classes lie on the same points
-                predicted.append(np.full(len(fold.asked), np.bincount(fold.labels).argmax()))
-            else:
-                supports = kernel[fold.size :, model.support_]
-                predicted.append(supports @ model.dual_coef_[0] + model.intercept_[0] >= 0)
-        return predicted
-
-    return predict
+def _rbf(svm: type[Any], fold: Fold, products: Array, gamma: float) -> Array:
+    kernel = np.exp(-gamma * squared_distances(products)[:, : fold.size])
+    try:
+        model = svm(kernel="precomputed").fit(kernel[: fold.size], fold.labels)
+    except ValueError:  # a nu-SVM has no solution if the classes lie on the same points
+        return np.full(len(fold.asked), np.bincount(fold.labels).argmax())
+    supports = kernel[fold.size :, model.support_]
+    return np.asarray(supports @ model.dual_coef_[0] + model.intercept_[0] >= 0)
 
 
-CLASSIFIERS: dict[str, Callable[[Fold], Predictions]] = {
-    "bayes_net": _bayes(Network),
-    "j48": _pruned(Grower.tree),
+_OF_COLUMNS: dict[str, Callable[[Fold, Array], Array]] = {
+    "bayes_net": partial(_bayes, Network),
+    "naive_bayes": partial(_bayes, Gaussians),
+    "j48": partial(_pruned, Grower.tree),
+    "part": partial(_pruned, Grower.rules),
+}
+_OF_PRODUCTS: dict[str, Callable[[Fold, Array, float], Array]] = {
     "knn": _nearest,
     "linear_svm": _linear,
-    "rbf_svm": _rbf(SVC),
-    "nu_svm": _rbf(NuSVC),
-    "naive_bayes": _bayes(Gaussians),
-    "part": _pruned(Grower.rules),
+    "rbf_svm": partial(_rbf, SVC),
+    "nu_svm": partial(_rbf, NuSVC),
 }
+
+
+def predict(fold: Fold, members: Array, classifiers: Sequence[str]) -> Array:
+    """The predicted class by set, classifier and tested song."""
+    predicted = np.empty((len(members), len(classifiers), len(fold.asked)), np.int8)
+    for place, name in enumerate(classifiers):
+        if name in _OF_COLUMNS:
+            predicted[:, place] = _OF_COLUMNS[name](fold, members)
+    sums = summed_over_sets(fold.columns, members, lambda block: block @ block.T)
+    for of_set, usable, products in zip(predicted, members, sums, strict=True):
+        for place, name in enumerate(classifiers):
+            if name in _OF_PRODUCTS:
+                of_set[place] = _OF_PRODUCTS[name](fold, products, rbf_gamma(usable))
+    return predicted

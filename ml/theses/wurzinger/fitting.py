@@ -9,7 +9,7 @@ from ml.theses.baselines import Baselines
 from ml.theses.columns import members_among
 from ml.theses.jobs import fittings, unchecked
 from ml.theses.wurzinger.cases import Draw, Key
-from ml.theses.wurzinger.classifiers import CLASSIFIERS, Fold
+from ml.theses.wurzinger.classifiers import Fold, predict
 from ml.theses.wurzinger.features import Songs, encode
 from ml.theses.wurzinger.ranking import Selection
 
@@ -41,10 +41,9 @@ def sweep(grid: Grid, protocol: str, draw: Draw, songs: Songs) -> Array:
         used = members.any(axis=0)
         columns, members = columns[:, used], members[:, used]
         for tested in (draw.folds == number for number in folds):
-            fold = Fold(columns, draw.labels, tested, members)
+            fold = Fold(columns, draw.labels, tested)
             with unchecked():
-                for place, name in enumerate(grid.classifiers):
-                    predicted[:, place, tested] = CLASSIFIERS[name](fold)
+                predicted[:, :, tested] = predict(fold, members, grid.classifiers)
     return predicted
 
 

@@ -28,7 +28,7 @@ SELECTED = "selected"
 
 
 def _classifiers(options: PresetOptions) -> tuple[str, ...]:
-    names = options.classifiers or options.plan.classifiers or tuple(CLASSIFIERS)
+    names = options.classifiers or options.plan.classifiers or CLASSIFIERS
     for name in names:
         if name not in CLASSIFIERS:
             raise UserError(
