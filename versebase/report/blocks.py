@@ -1,8 +1,9 @@
 """What a section is made of. All text here is plain: each output escapes it in its own way."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
@@ -13,7 +14,7 @@ from versebase.pages import brief
 # The format of numbers whose size is not known beforehand.
 BRIEF = "brief"
 _MOST_INTERVALS_IN_LINE = 6
-_MOST_ROWS_UNSEARCHED = 30
+_MOST_ROWS_UNSEARCHED = 40
 _MOST_CHARACTERS = 600
 _WIDEST_TO_SHRINK = 440
 
@@ -63,6 +64,8 @@ class Table:
     caption: str
     columns: Sequence[Column]
     rows: Sequence[Sequence[object]]
+    # The row and column of each cell to set in bold.
+    bold: Collection[tuple[int, int]] = ()
 
     @property
     def groups(self) -> list[tuple[str, int]]:
@@ -70,7 +73,7 @@ class Table:
         names = [column.group for column in self.columns]
         return [(name, len(list(run))) for name, run in itertools.groupby(names) if any(names)]
 
-    @property
+    @cached_property
     def is_dense(self) -> bool:
         """True if a row fits the page only with each interval under its value."""
         counts = (sum(isinstance(cell, Estimate) for cell in row) for row in self.rows)
@@ -79,6 +82,20 @@ class Table:
     @property
     def is_long(self) -> bool:
         return len(self.rows) > _MOST_ROWS_UNSEARCHED
+
+
+def highest(rows: Sequence[Sequence[object]]) -> set[tuple[int, int]]:
+    """Where each column of estimates has its highest value."""
+    places: set[tuple[int, int]] = set()
+    for column, cells in enumerate(zip(*rows, strict=True)):
+        values = {
+            row: cell.value
+            for row, cell in enumerate(cells)
+            if isinstance(cell, Estimate) and cell.value is not None and not is_missing(cell.value)
+        }
+        best = max(values.values(), default=None)
+        places |= {(row, column) for row, value in values.items() if value == best}
+    return places
 
 
 class Panel(NamedTuple):

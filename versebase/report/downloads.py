@@ -67,8 +67,12 @@ def _line(cells: Iterable[str]) -> str:
     return " & ".join(cells) + r" \\"
 
 
-def _latex_cell(column: Column, cell: object) -> str:
-    text, interval = map(_escaped, column.shown(cell))
+def _latex_cell(table: Table, row: int, column: int) -> str:
+    text, interval = map(_escaped, table.columns[column].shown(table.rows[row][column]))
+    if (row, column) in table.bold:
+        text = rf"\textbf{{{text}}}"
+    if interval and table.is_dense:
+        return rf"\begin{{tabular}}[t]{{@{{}}r@{{}}}}{text}\\{{\tiny {interval}}}\end{{tabular}}"
     return rf"{text} {{\scriptsize {interval}}}" if interval else text
 
 
@@ -92,7 +96,11 @@ def as_latex(table: Table) -> str:
         _line(_escaped(column.heading) for column in table.columns),
         r"\midrule",
     ]
-    body = [*(_line(map(_latex_cell, table.columns, row)) for row in table.rows), r"\bottomrule"]
+    body = [
+        _line(_latex_cell(table, row, column) for column in range(len(table.columns)))
+        for row in range(len(table.rows))
+    ]
+    body.append(r"\bottomrule")
     if table.is_long:
         lines = [
             r"% Needs \usepackage{booktabs,longtable}",

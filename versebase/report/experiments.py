@@ -128,7 +128,7 @@ def experiments(
 ) -> Iterator[Block]:
     """The first run in full, and the overall scores of the others."""
     for place, run in enumerate(runs):
-        scores = Scores(run.scores(connection))
+        scores = Scores(run.scores(connection, overall_only=place > 0))
         if place == 1:
             yield Text("With other options", "heading")
         yield from warn_if_stale(run)

@@ -96,7 +96,7 @@ def genres(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
         yield Text(
             "No usable song has a single genre. Import a file with a `genre` column, "
             "name a file's genre with `versebase import FILE --genre NAME`, "
-"or run `versebase crawl`."
+            "or run `versebase crawl`."
         )
         return
     if not runs:

@@ -1,5 +1,6 @@
 """The kinds of panel. Each takes its title first, in place of the axes."""
 
+import itertools
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -180,3 +181,14 @@ def by_size(axes: Axes, playlists: pd.DataFrame, bands: pd.DataFrame) -> None:
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     axes.xaxis.set_minor_locator(NullLocator())
     axes.set(xlim=(first, last), ylim=(0, 102))
+
+
+@panel
+def curves(axes: Axes, accuracies: pd.DataFrame) -> None:
+    """A line for each column, over an index of playlist sizes."""
+    axes.axhline(50, color=GREY, linestyle="--", linewidth=0.8)
+    for name, marker in zip(accuracies.columns, itertools.cycle("os^vDPX*")):
+        axes.plot(accuracies[name], marker=marker, markersize=3, linewidth=0.9, label=name)
+    axes.set(xlabel="Usable songs in the playlist", ylabel="Accuracy (%)")
+    _whole_ticks(axes)
+    _legend_below(axes)

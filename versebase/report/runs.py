@@ -11,8 +11,8 @@ from psycopg.rows import dict_row
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
-from ml.options import Options
 from ml.runlog import marts_digest
+from ml.theses.presets import PresetOptions
 from versebase.pages import counted
 from versebase.report.blocks import Block, Column, Table, Text
 
@@ -50,7 +50,7 @@ class Run:
     @property
     def options(self) -> str:
         """The settings that differ from the defaults."""
-        usual = Options(self.task).settings()
+        usual = PresetOptions(self.task).settings()
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())
@@ -66,15 +66,15 @@ class Run:
         stale = " Out of date: the data has changed since." if self.is_stale else ""
         return f"Run {self.run_id}{options}.{stale}"
 
-    def scores(self, connection: Connection) -> pd.DataFrame:
+    def scores(self, connection: Connection, *, overall_only: bool = False) -> pd.DataFrame:
         query = """
             select
                 target, variant, protocol, feature_set, classifier, metric,
                 score, ci_low, ci_high, song_count
-            from ml.scores where run_id = %s
+            from ml.scores where run_id = %s and (target = 'all' or not %s)
             order by 1, 2, 3, 4, 5, 6
         """
-        return read_frame(connection, query, [self.run_id])
+        return read_frame(connection, query, [self.run_id, overall_only])
 
 
 def latest_runs(connection: Connection) -> list[Run]:
@@ -92,7 +92,7 @@ def warn_if_stale(run: Run) -> Iterator[Block]:
         yield Text(
             f"Run {run.run_id} is out of date: the songs, labels or features have changed since, "
             "so its scores may not hold for the corpus above. "
-"Repeat its `versebase train` command.",
+            "Repeat its `versebase train` command.",
             "warning",
         )
 

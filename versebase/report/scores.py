@@ -19,7 +19,17 @@ _HEADINGS = {
     "accuracy": "Accuracy (%)",
     "rmse": "RMSE",
 }
+_SPELLINGS = {
+    "bayes": "Bayes",
+    **{word: word.upper() for word in ("knn", "mlp", "part", "rbf", "svm")},
+}
 _MOST_PLOTTED = 16
+
+
+def classifier_name(classifier: str) -> str:
+    words = (_SPELLINGS.get(word, word) for word in classifier.split("_"))
+    name = " ".join(words)
+    return name[0].upper() + name[1:]
 
 
 class Model(NamedTuple):
@@ -30,8 +40,11 @@ class Model(NamedTuple):
     def name(self) -> str:
         reads = self.feature_set.replace("tfidf", "tf-idf")
         baselines = {"chance": "Chance", "artefact": "Artefacts only"}
-        classifier = self.classifier.replace("_", " ").capitalize().replace("svm", "SVM")
-        return baselines.get(self.classifier, f"{classifier}: {reads}")
+        return baselines.get(self.classifier, f"{classifier_name(self.classifier)}: {reads}")
+
+    @property
+    def is_baseline(self) -> bool:
+        return self.feature_set in ("none", "artefact", "tfidf")
 
     @property
     def place(self) -> tuple[int, bool, int, str]:
@@ -112,9 +125,7 @@ def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
     if not scores.beats(CHANCE):
         text += " That is no clear sign of skill."
     elif not scores.beats(ARTEFACTS):
-        text += (
-            " Artefacts such as length do about as well, so the words may matter little."
-        )
+        text += " Artefacts such as length do about as well, so the words may matter little."
     if gain.low is not None and gain.high is not None and not is_missing(gain.low):
         standing = "is ahead of" if gain.low > 0 else "is behind" if gain.high < 0 else ""
         text += f" The model {standing or 'does not differ clearly from'} the tf-idf baseline."

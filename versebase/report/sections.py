@@ -12,6 +12,7 @@ from versebase.report.genres import genres
 from versebase.report.playlists import playlists
 from versebase.report.popularity import popularity
 from versebase.report.runs import Run, latest_runs, provenance
+from versebase.report.theses import theses
 from versebase.report.years import years
 
 _METHOD = (
@@ -22,10 +23,10 @@ _METHOD = (
     "There are three baselines. “Chance” guesses by the classes' sizes, or gives the median. "
     "“Artefacts only” sees a text's length, its source and which values it lacks; if it scores "
     "well, the labels go with length or with how the corpus was collected. "
-"Tf-idf is a linear model of the words.",
+    "Tf-idf is a linear model of the words.",
     "Brackets and bars are 95% intervals, from resampling artists. Gain on tf-idf is measured on "
     "the same resamples, and is positive where a model is the better. "
-"Scores compare only within a run.",
+    "Scores compare only within a run.",
 )
 
 
@@ -48,6 +49,7 @@ def sections(connection: Connection) -> list[Section]:
         ("popularity", "Popularity"): popularity(connection, of_task["popularity"]),
         ("playlists", "Playlists"): playlists(connection, of_task["playlist"]),
         ("labels", "Other labels"): _own_labels(connection, own),
+        ("theses", "The theses' experiments"): theses(connection, runs),
         ("features", "Features"): catalogue(connection),
         ("provenance", "Provenance"): provenance(connection, runs),
     }

@@ -66,9 +66,9 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
     yield Figure(
         f"Means by {period}, with 95% intervals, on {counted(sizes.sum(), 'song')}; "
         f"a {period} with fewer than {_FEWEST_SONGS} is left out. "
-"Where length alone moves a feature, the points hold length constant and grey crosses "
-"give the plain means. The intervals treat songs as independent. "
-"A trend may come from a changing mix of genres or sources.",
+        "Where length alone moves a feature, the points hold length constant and grey crosses "
+        "give the plain means. The intervals treat songs as independent. "
+        "A trend may come from a changing mix of genres or sources.",
         [plots.trend(MEASURES[name], rows, name) for name, rows in series.items()],
     )
     estimates = {
