@@ -1,0 +1,68 @@
+"""The size and time of the report on a large corpus: python -m benchmarks.reporting DATABASE
+
+DATABASE is a built and trained one, such as the demo's. In a copy of it, the marts' songs and
+playlists and the runs' results are multiplied, so the figures cost no ETL and no training.
+"""
+
+import math
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import click
+from psycopg import sql
+
+from lyricsdb.connection import Connection, connect, connect_unmigrated, scalar
+from ml.runlog import marts_digest
+
+_NEW_SONG = {"song_id": "hashint8extended(song_id, copy)"}
+_OF_A_PLAYLIST = "target in (select playlist from marts.playlist_tracks)"
+# Table: the columns that differ in each copy, and the rows to copy.
+_COPIES = {
+    "ml.scores": ({"target": "target || ' ' || copy"}, _OF_A_PLAYLIST),
+    "ml.importances": ({"target": "target || ' ' || copy"}, _OF_A_PLAYLIST),
+    "ml.predictions": (_NEW_SONG, "true"),
+    "marts.songs": (
+        {**_NEW_SONG, "artist_id": "hashint8extended(artist_id, copy)", "year": "year - mod(copy, 40)"},
+        "true",
+    ),
+    "marts.song_features": (_NEW_SONG, "true"),
+    "marts.song_genres": (_NEW_SONG, "true"),
+    "marts.playlist_tracks": ({**_NEW_SONG, "playlist": "playlist || ' ' || copy"}, "true"),
+}
+
+
+def _multiply(connection: Connection, songs: int) -> None:
+    copies = math.ceil(songs / scalar(connection, "select count(*) from marts.training_songs"))
+    for table, (changed, rows) in _COPIES.items():
+        columns = connection.execute(f"select * from {table} limit 0").description or []
+        listed = ", ".join(changed.get(column.name, f'"{column.name}"') for column in columns)
+        connection.execute(
+            f"insert into {table} select {listed} "
+            f"from {table}, generate_series(2, {copies}) as copy where {rows}"
+        )
+    connection.execute("update ml.runs set marts_digest = %s", [marts_digest(connection)])
+    connection.execute("vacuum analyze")
+
+
+@click.command()
+@click.argument("database")
+@click.option("--songs", default=100_000)
+def main(database: str, songs: int) -> None:
+    name = f"{database}_multiplied"
+    with connect_unmigrated("postgres") as server, tempfile.TemporaryDirectory() as folder:
+        names = map(sql.Identifier, (name, database))
+        server.execute(sql.SQL("create database {} template {}").format(*names))
+        try:
+            with connect(name) as connection:
+                song = connection.execute("select artist, title from marts.songs where status = 'ok'").fetchall()[0]
+                _multiply(connection, songs)
+            for command in (["report", "-o", str(Path(folder, "report.html"))], ["show", *song]):
+                pass
+        finally:
+            server.execute(sql.SQL("drop database {}").format(sql.Identifier(name)))
+
+
+if __name__ == "__main__":
+    main()

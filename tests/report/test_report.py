@@ -1,0 +1,159 @@
+import re
+
+import pytest
+from psycopg.conninfo import make_conninfo
+
+from lyricsdb.connection import connect, parameters, scalar
+from lyricsdb.errors import UserError
+from lyricsdb.records import Record, add_records
+from ml.defaults import run_experiment
+from ml.options import Options
+from tests.report.reading import (
+    DOLLARS,
+    FORMULA,
+    SCRIPT,
+    csv_of,
+    decoded,
+    embedded_files,
+    read,
+    text_of,
+)
+from versebase.demo import demo_songs
+from versebase.report import write_report
+from versebase.report.runs import latest_runs
+
+
+@pytest.fixture(scope="module")
+def page(report_file):
+    return read(report_file)
+
+
+def test_each_subject_has_its_figures(page):
+    titles = {
+        section.attrib["id"]: section.css("img::attr(alt)").getall()
+        for section in page.css("section")
+    }
+    both = {"Models", "By artist (strict)", "Random folds (thesis)"}
+    for subject in ("genres", "years", "popularity", "playlists"):
+        assert both <= set(titles[subject])
+    assert "Mean z-score" in titles["genres"] and "Mean z-score" in titles["playlists"]
+    assert {"Repetitiveness", "Length in tokens"} <= set(titles["years"])
+    assert "Coreferences per chain" in titles["popularity"]
+    assert not re.search(r"\b(nan|None|inf)\b|<NA>", text_of(page, "td.number, p"))
+
+
+def test_the_demo_says_that_it_proves_nothing(page):
+    assert "prove nothing" in text_of(page, "header")
+    assert "out of date" not in text_of(page).lower()
+
+
+def test_the_funnel_counts_the_demo(page):
+    counts = {row["Step"]: int(row["Count"]) for row in csv_of(page, "From imported rows")}
+    assert counts["Songs"] == len(demo_songs())
+    assert counts["Usable"] == sum(song.status == "ok" for song in demo_songs())
+
+
+@pytest.mark.parametrize(
+    ("task", "metric", "heading", "scale"),
+    [("popularity", "macro_f1", "Macro-F1 (%)", 100), ("year", "mae", "Mean absolute error", 1)],
+)
+def test_scores_are_those_of_the_log(page, trained, task, metric, heading, scale):
+    rows = {row["Model"]: row for row in csv_of(page, f"{task.capitalize()}: cross-validated")}
+    assert {"Chance", "Artefacts only"} <= rows.keys()
+    for protocol, name in {"strict": "By artist (strict)", "thesis": "Random folds (thesis)"}.items():
+        logged = trained.execute(
+            "select score, ci_low, ci_high from marts.results where task = %s and metric = %s "
+            "and protocol = %s and target = 'all' and feature_set = 'lyrics'",
+            [task, metric, protocol],
+        ).fetchone()
+        row = rows["Default: lyrics"]
+        shown = [float(row[f"{name}: {heading}{end}"]) for end in ("", ", 95% low", ", 95% high")]
+        assert shown == pytest.approx([scale * value for value in logged])
+
+
+def test_no_three_words_of_a_lyric_are_in_the_report(page):
+    def triples(text):
+        words = re.findall(r"[\w']+", text.lower())
+        return set(zip(words, words[1:], words[2:], strict=False))
+
+    def is_telling(triple):
+        return min(map(len, triple)) > 3
+
+    found = triples(" ".join([page.get(), *embedded_files(page)]))
+    lyrics = set(filter(is_telling, triples(" ".join(song.lyrics or "" for song in demo_songs()))))
+    assert len(lyrics) > 500
+    assert not lyrics & found
+
+
+def test_names_stay_text_in_tables_drawings_and_downloads(page):
+    assert len(page.css("script")) == 1
+    assert {SCRIPT, FORMULA, DOLLARS} <= set(page.css("#genres td::text").getall())
+    assert {row["Class"] for row in csv_of(page, "Genre: the default")} == {SCRIPT, f"'{FORMULA}", DOLLARS}
+    drawing = decoded(page.css("#genres img[alt^='By artist']::attr(src)").get())
+    assert "&lt;script&gt;" in drawing and "$a_b^$" in drawing
+    assert not any("\x1b" in text for text in [page.get(), *embedded_files(page)])
+
+
+def test_a_run_is_out_of_date_once_its_labels_change(trained, tmp_path):
+    trained.execute("update marts.songs set genre = 'polka' where title = %s", [SCRIPT])
+    page = read(write_report(trained, tmp_path / "report.html"))
+    assert "is out of date" in text_of(page, "#genres .warning")
+    assert "Out of date" in decoded(page.css("#genres a[download$='.tex']::attr(href)").get())
+    assert {row["State"] for row in csv_of(page, "The runs shown")} == {"out of date"}
+
+
+def test_controls_and_unfinished_runs_do_not_replace_the_default_run(trained, tmp_path):
+    plain = {"sets": ("LEN",), "protocols": ("strict",)}
+    narrower = run_experiment(trained, Options("genre", where="year > 1985", **plain))
+    run_experiment(trained, Options("genre", shuffle_labels=True, **plain))
+    trained.execute("update ml.runs set finished_at = null where task <> 'genre'")
+    default = scalar(trained, "select min(run_id) from ml.runs where task = 'genre'")
+    assert [run.run_id for run in latest_runs(trained)] == [default, narrower]
+    page = read(write_report(trained, tmp_path / "report.html"))
+    assert "where: year > 1985" in text_of(page, "#genres")
+    assert "versebase train year" in text_of(page, "#years")
+    assert "4 runs, of which 3 unfinished" in text_of(page, "#provenance")
+
+
+def test_sections_without_data_say_what_to_import(built_db, tmp_path, monkeypatch):
+    built_db.execute(
+        "delete from marts.songs where song_id <> (select min(song_id) from marts.training_songs);"
+        "update marts.songs set genre = null, year = null;"
+        "delete from marts.playlist_tracks"
+    )
+    secret = "correct-horse-battery"
+    monkeypatch.setenv("VERSEBASE_DATABASE_URL", make_conninfo(**parameters(), password=secret))
+    with connect() as connection:
+        page = read(write_report(connection, tmp_path / "report.html"))
+    for subject in ("genres", "years", "popularity", "playlists"):
+        assert "Import " in text_of(page, f"#{subject}")
+    assert "1 song with usable" in text_of(page, "#corpus")
+    assert not page.css(".warning")
+    everything = " ".join([page.get(), *embedded_files(page)])
+    assert secret not in everything and built_db.info.host not in everything
+
+
+def test_a_corpus_with_no_usable_song_still_has_its_funnel(built_db, invoke, tmp_path):
+    built_db.execute("update marts.songs set status = 'no_lyrics'")
+    path = tmp_path / "report.html"
+    assert invoke("report", "-o", path).stdout == f"{path}\n"
+    assert "No song is usable" in text_of(read(path), "#corpus")
+    assert csv_of(read(path), "Profiles of")[0]["Usable"] == "0"
+    assert write_report(built_db, path) == path  # an earlier report is replaced
+
+
+def test_outdated_marts_are_refused(built_db, tmp_path):
+    add_records(built_db, [Record(source="new.csv", artist="A", title="B")])
+    with pytest.raises(UserError, match="versebase etl"):
+        write_report(built_db, tmp_path / "report.html")
+    assert not list(tmp_path.iterdir())
+
+
+def test_another_file_is_never_overwritten(db, tmp_path):
+    songs = tmp_path / "songs.csv"
+    songs.write_text("artist,title\n")
+    with pytest.raises(UserError, match="not an earlier report"):
+        write_report(db, songs)
+    with pytest.raises(UserError, match="does not exist"):
+        write_report(db, tmp_path / "absent" / "report.html")
+    assert songs.read_text() == "artist,title\n"
