@@ -5,14 +5,13 @@ playlists and the runs' results are multiplied, so the figures cost no ETL and n
 """
 
 import math
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 import click
 from psycopg import sql
 
+from benchmarks.measuring import versebase
 from lyricsdb.connection import Connection, connect, connect_unmigrated, scalar
 from ml.runlog import marts_digest
 
@@ -24,7 +23,11 @@ _COPIES = {
     "ml.importances": ({"target": "target || ' ' || copy"}, _OF_A_PLAYLIST),
     "ml.predictions": (_NEW_SONG, "true"),
     "marts.songs": (
-        {**_NEW_SONG, "artist_id": "hashint8extended(artist_id, copy)", "year": "year - mod(copy, 40)"},
+        {
+            **_NEW_SONG,
+            "artist_id": "hashint8extended(artist_id, copy)",
+            "year": "year - mod(copy, 40)",
+        },
         "true",
     ),
     "marts.song_features": (_NEW_SONG, "true"),
@@ -56,10 +59,13 @@ def main(database: str, songs: int) -> None:
         server.execute(sql.SQL("create database {} template {}").format(*names))
         try:
             with connect(name) as connection:
-                song = connection.execute("select artist, title from marts.songs where status = 'ok'").fetchall()[0]
+                query = "select artist, title from marts.songs where status = 'ok' limit 1"
+                (song,) = connection.execute(query)
                 _multiply(connection, songs)
-            for command in (["report", "-o", str(Path(folder, "report.html"))], ["show", *song]):
-                pass
+            path = Path(folder, "report.html")
+            print(f"report {versebase('report', '--db', name, '-o', path)}", end="")
+            print(f", a file of {path.stat().st_size / 1e6:.1f} MB")
+            print(f"show   {versebase('show', '--db', name, *song)}")
         finally:
             server.execute(sql.SQL("drop database {}").format(sql.Identifier(name)))
 

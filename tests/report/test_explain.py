@@ -50,7 +50,9 @@ def test_a_percentile_counts_ties_as_half_and_needs_a_value():
 def test_analyze_marks_the_evidence_in_plain_text(invoke):
     output = invoke("analyze", "-", "--layer", "all", input=VERSE).stdout
     lines = [line.split() for line in output.splitlines()]
-    assert [words[1] for words in lines if words[:1] in (["1"], ["2"], ["3"], ["4"])] == list("AABB")
+    assert [words[1] for words in lines if words[:1] in (["1"], ["2"], ["3"], ["4"])] == list(
+        "AABB"
+    )
     assert "because‹cause›" in output and "Maria₁" in output and "She₁" in output
     assert "[Verse]" in output.partition("What cleaning changed")[2]
 
@@ -98,7 +100,15 @@ def test_show_tells_which_versions_agreed(db, tmp_path, invoke):
             write_csv(file, ["artist", "title", "lyrics"], [["Ann", SCRIPT, text]])
     import_files(db, sorted(tmp_path.iterdir()))
     run_etl(db)
-    run_dbt("run", "--select", "+songs", "+song_features", "+playlist_tracks", "training_songs", quiet=True)
+    run_dbt(
+        "run",
+        "--select",
+        "+songs",
+        "+song_features",
+        "+playlist_tracks",
+        "training_songs",
+        quiet=True,
+    )
     song = stored_song(db, "Ann", SCRIPT)
     assert [version.verdict for version in song.versions] == ["shown", "agrees", "differs"]
     assert "2 independent sources agree" in song.facts

@@ -60,7 +60,10 @@ def test_the_funnel_counts_the_demo(page):
 def test_scores_are_those_of_the_log(page, trained, task, metric, heading, scale):
     rows = {row["Model"]: row for row in csv_of(page, f"{task.capitalize()}: cross-validated")}
     assert {"Chance", "Artefacts only"} <= rows.keys()
-    for protocol, name in {"strict": "By artist (strict)", "thesis": "Random folds (thesis)"}.items():
+    for protocol, name in {
+        "strict": "By artist (strict)",
+        "thesis": "Random folds (thesis)",
+    }.items():
         logged = trained.execute(
             "select score, ci_low, ci_high from marts.results where task = %s and metric = %s "
             "and protocol = %s and target = 'all' and feature_set = 'lyrics'",
@@ -88,7 +91,11 @@ def test_no_three_words_of_a_lyric_are_in_the_report(page):
 def test_names_stay_text_in_tables_drawings_and_downloads(page):
     assert len(page.css("script")) == 1
     assert {SCRIPT, FORMULA, DOLLARS} <= set(page.css("#genres td::text").getall())
-    assert {row["Class"] for row in csv_of(page, "Genre: the default")} == {SCRIPT, f"'{FORMULA}", DOLLARS}
+    assert {row["Class"] for row in csv_of(page, "Genre: the default")} == {
+        SCRIPT,
+        f"'{FORMULA}",
+        DOLLARS,
+    }
     drawing = decoded(page.css("#genres img[alt^='By artist']::attr(src)").get())
     assert "&lt;script&gt;" in drawing and "$a_b^$" in drawing
     assert not any("\x1b" in text for text in [page.get(), *embedded_files(page)])

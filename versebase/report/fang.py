@@ -58,8 +58,9 @@ def _f_table(
         len(classes) > _MOST_CLASSES
     )
     return Table(
-        f"{PROTOCOL_NAMES[protocol]}: F-scores (%) of {variant} features, with 95% intervals, on "
-        f"draws from {counted(run.song_count, 'song')}.{shown} Bold marks a column's highest score. "
+        f"{PROTOCOL_NAMES[protocol]}: F-scores (%) of {variant} features, with 95% intervals, "
+        f"on draws from {counted(run.song_count, 'song')}.{shown} "
+        "Bold marks a column's highest score. "
         f"Ahead of every other feature set by a corrected test at 5%: {winners or 'none'}. "
         f"{run.source}",
         [Column("Features"), *(Column("Average" if t == ALL else t, ".1f") for t, _ in cells)],
@@ -85,9 +86,10 @@ def rank_tests(connection: Connection, run: Run) -> Iterator[Block]:
         if not tests:
             continue
         yield Table(
-            f"Rank-sum tests that {assumption}: Fang's features, then those with the lowest p-values "
-            f"of {len(tests):,}. Cliff's delta, with its 95% interval, is positive where top songs "
-            f"have the greater values; q is corrected for the number of tests. {run.source}",
+            f"Rank-sum tests that {assumption}: Fang's features, then those with the lowest "
+            f"p-values of {len(tests):,}. Cliff's delta, with its 95% interval, is positive where "
+            "top songs have the greater values; "
+            f"q is corrected for the number of tests. {run.source}",
             [
                 *(Column("Feature"), Column("In the thesis")),
                 *(Column(group, ",", "Songs") for group in ("Top", "Other")),

@@ -16,26 +16,19 @@ _FEATURES = {
     "coreferences_per_chain": "Coreferences per chain",
     "connectives_per_word": "All connectives per word",
 }
-_SONGS = "select song_id, label = 'top' as is_top, artist_id from marts.training_popularity"
-_FEWEST_ARTISTS = 10
+_SONGS = """
+    select song_id, label = 'top' as is_top, artist_id, group_id from marts.training_popularity
+"""
 
 
-def superiority(songs: pd.DataFrame, feature: str) -> Estimate:
-    """The percentage of pairs in which the top song has the greater value; a tie counts half.
+def _effect(songs: pd.DataFrame, feature: str) -> Estimate | None:
+    # Imported late: only a corpus with charts needs the statistics behind these.
+    from ml.folds import protocol_groups
+    from ml.theses.fang.popularity import rank_test
 
-    The interval is DeLong's, with each artist's songs summed first, as they are not independent.
-    """
-    values, is_top = songs[feature], songs["is_top"]
-    own_size = values.groupby(is_top).transform("size")
-    # The share of the other group that each song exceeds.
-    beaten = (values.rank() - values.groupby(is_top).rank()) / (len(songs) - own_size)
-    wins = beaten.where(is_top, 1 - beaten)
-    share = wins[is_top].mean()
-    if songs.groupby("is_top")["artist_id"].nunique().min() < _FEWEST_ARTISTS:
-        return Estimate(100 * share)
-    errors = ((wins - share) / own_size).groupby(songs["artist_id"]).sum()
-    margin = 1.96 * ((errors**2).sum() * len(errors) / (len(errors) - 1)) ** 0.5
-    return Estimate(100 * share, 100 * max(share - margin, 0), 100 * min(share + margin, 1))
+    values, is_top = songs[feature].to_numpy(float), songs["is_top"].to_numpy(bool)
+    test = rank_test(values, is_top, protocol_groups(songs, "strict"))
+    return test and Estimate(test.effect, test.ci_low, test.ci_high)
 
 
 def _distributions(connection: Connection) -> Iterator[Block]:
@@ -52,7 +45,7 @@ def _distributions(connection: Connection) -> Iterator[Block]:
             series = {f"Top ({len(top):,})": top, f"Other ({len(other):,})": other}
             panels.append(plots.ecdf(_FEATURES[name], series))
             medians = (top.median(), other.median())
-            rows.append([name, len(top), len(other), *medians, superiority(known, name)])
+            rows.append([name, len(top), len(other), *medians, _effect(songs, name)])
     if not rows:
         return
     yield Text("Top songs against the others", "heading")
@@ -63,15 +56,15 @@ def _distributions(connection: Connection) -> Iterator[Block]:
         panels,
     )
     yield Table(
-        "Top songs against the others. The last column is the share of all pairs in which the top "
-        "song has the greater value: 50 means no difference. Its 95% interval allows for the "
-        f"likeness of an artist's songs, and takes {_FEWEST_ARTISTS} artists in each group. "
+        "Top songs against the others. Cliff's delta runs from −1 to 1, and is positive where top "
+        "songs have the greater values; it is left out where too few songs or artists differ. "
+        "Its 95% interval allows for the likeness of an artist's songs. "
         "Year and genre are not held constant.",
         [
             Column("Feature"),
             *(Column(group, ",", "Songs") for group in ("Top", "Other")),
             *(Column(group, BRIEF, "Median") for group in ("Top", "Other")),
-            Column("Top is greater (%)", ".1f"),
+            Column("Cliff's delta", "+z.2f"),
         ],
         rows,
     )

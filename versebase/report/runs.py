@@ -50,12 +50,11 @@ class Run:
     @property
     def options(self) -> str:
         """The settings that differ from the defaults."""
-        usual = PresetOptions(self.task).settings()
+        usual = dataclasses.asdict(PresetOptions(self.task, preset=self.preset))
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())
-            if name != "preset"
-            and (tuple(value) if isinstance(value, list) else value) != usual.get(name)
+            if (tuple(value) if isinstance(value, list) else value) != usual.get(name)
         }
         return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in changed.items())
 

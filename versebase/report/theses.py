@@ -16,8 +16,8 @@ def theses(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
     runs = [run for run in runs if run.preset in PRESETS]
     if not runs:
         yield Text(
-            "None has been run. A preset repeats an experiment of Fang (2016) or Wurzinger (2017) on "
-            "this corpus: try `versebase train genre --preset fang-5.2` or "
+            "No preset has been run. Each repeats an experiment of Fang (2016) or Wurzinger (2017) "
+            "on this corpus: try `versebase train genre --preset fang-5.2` or "
             "`versebase train playlist --preset wurzinger-6.4`."
         )
         return
