@@ -82,7 +82,12 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
     callback=lambda _context, _option, text: () if text is None else parse_periods(text),
     help="For fang-5.5 and 5.6. Default: 1969-1971,1989-1991,2009-2011.",
 )
-@click.option("--genre", help="For fang-5.5 and 5.6: a genre, or all. Default: pop/rock.")
+@click.option(
+    "--genre",
+    multiple=True,
+    callback=_listed,
+    help="For fang-5.5 and 5.6: songs of any of these genres, or all. Default: pop and rock.",
+)
 @click.option(
     "--top-rank", type=click.IntRange(1), help="For fang-5.3: the lowest rank of a top song."
 )

@@ -70,7 +70,7 @@ _UNREAD = {
 @dataclass(frozen=True)
 class PresetOptions(Options):
     periods: tuple[tuple[int, int], ...] = ()
-    genre: str | None = None
+    genre: tuple[str, ...] = ()
     top_rank: int | None = None
     playlists: int | None = None
     cut_down: bool = False

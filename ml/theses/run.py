@@ -45,7 +45,7 @@ def compare_top_songs(connection: Connection) -> int | None:
     return _run_if_possible(connection, PresetOptions("popularity", preset=POPULARITY))
 
 
-def _small_form(name: str) -> PresetOptions:
+def small_form(name: str) -> PresetOptions:
     task = PRESETS[name].task
     options = PresetOptions(task, preset=name, folds=3)
     if task == "popularity":
@@ -55,10 +55,10 @@ def _small_form(name: str) -> PresetOptions:
         cut = replace(options, playlists=2, cut_down=True, min_size=11, max_size=12)
         return cut if name == BY_SIZE else options
     options = replace(options, sets=("VOCAB", "TF", "DR+TT", "ALL"), repeats=1)
-    return replace(options, periods=_DEMO_PERIODS, genre=ALL) if task == "year" else options
+    return replace(options, periods=_DEMO_PERIODS, genre=(ALL,)) if task == "year" else options
 
 
 def run_small_presets(connection: Connection) -> dict[str, int]:
     """Every preset with few sets, folds and playlists, to show its table on the demo's songs."""
-    runs = {name: _run_if_possible(connection, _small_form(name)) for name in PRESETS}
+    runs = {name: _run_if_possible(connection, small_form(name)) for name in PRESETS}
     return {name: run_id for name, run_id in runs.items() if run_id}

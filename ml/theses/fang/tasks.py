@@ -18,7 +18,8 @@ from ml.theses.presets import PresetOptions
 
 _MULTI_GENRES = "marts.training_multi_genres"
 _PERIODS = ((1969, 1971), (1989, 1991), (2009, 2011))
-_GENRE = "pop/rock"
+# The thesis's Pop/Rock, which some corpora have as two genres.
+_GENRES = ("pop/rock", "pop", "rock")
 _FEWEST_SONGS = 10
 _FEWEST_ARTISTS = 5
 _FEWEST_FOLDS = 3
@@ -60,13 +61,16 @@ def _genre_labels(connection: Connection, options: PresetOptions) -> pd.DataFram
 
 def _period_labels(connection: Connection, options: PresetOptions) -> pd.DataFrame:
     years = required_labels(connection, options)
-    genre = (options.genre or _GENRE).casefold()
-    if genre != ALL:
+    chosen = [name.casefold() for name in options.genre or _GENRES]
+    if ALL not in chosen:
         genres = load_labels(connection, options, _MULTI_GENRES)
-        of_genre = genres["song_id"][genres["label"].map(str.casefold) == genre]
-        if of_genre.empty:
+        of_genre = genres["song_id"][genres["label"].map(str.casefold).isin(chosen)]
+        absent = sorted(set(chosen).difference(genres["label"].map(str.casefold)))
+        if of_genre.empty or (options.genre and absent):
             known = ", ".join([ALL, *genres["label"].value_counts().index[:20]])
-            raise TooLittleData(f"No usable song is {genre}.\nChoose a --genre from {known}.")
+            raise TooLittleData(
+                f"No usable song is {' or '.join(absent)}.\nChoose a --genre from {known}."
+            )
         years = years[years["song_id"].isin(of_genre)]
     return pd.concat(
         years[years["label"].between(first, last)].assign(label=f"{first}-{last}")

@@ -1,0 +1,174 @@
+"""The presets as users run them, on the demo's songs."""
+
+import numpy as np
+import pytest
+from click.testing import CliRunner
+
+from lyricsdb.connection import scalar
+from lyricsdb.executor import Workers
+from ml.theses.fang import tables as fang_tables
+from ml.theses.fang.popularity import IN_THESIS
+from ml.theses.presets import PRESETS, PresetOptions
+from ml.theses.printing import print_preset
+from ml.theses.run import compare_top_songs, run_preset, run_small_presets, small_form
+from ml.theses.wurzinger import ranking
+from ml.theses.wurzinger import tables as wurzinger_tables
+from ml.theses.wurzinger.cases import load_cases
+from versebase.cli import versebase
+
+SMALL = {
+    "fang": PresetOptions("genre", preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=2),
+    "wurzinger": PresetOptions(
+        "playlist", preset="wurzinger-6.5", sets=("AU", "LX"), folds=3, playlists=2
+    ),
+}
+
+
+@pytest.fixture(scope="module")
+def demo(new_database, built_template):
+    with new_database(built_template) as connection:
+        yield connection
+
+
+def train(connection, line):
+    arguments = ["train", "--db", connection.info.dbname, "--workers", "1", *line.split(" ")]
+    return CliRunner().invoke(versebase, arguments)
+
+
+def logged(connection, run_id):
+    tables = ("scores", "folds", "confusions", "comparisons", "importances")
+    query = "select (to_jsonb(t) - 'run_id')::text from ml.{} as t where run_id = %s order by 1"
+    return [connection.execute(query.format(table), [run_id]).fetchall() for table in tables]
+
+
+def test_every_preset_runs_and_prints_under_both_protocols(demo, capsys):
+    runs = run_small_presets(demo)
+    assert list(runs) == list(PRESETS)
+    for name, run_id in runs.items():
+        table = "rank_tests" if name == "fang-5.3" else "scores"
+        query = f"select array_agg(distinct protocol) from ml.{table} where run_id = %s"
+        assert scalar(demo, query, [run_id]) == ["strict", "thesis"], name
+        print_preset(demo, run_id, small_form(name))
+        assert capsys.readouterr().out.count(f"{name}, run {run_id}") >= 2
+
+
+def test_fangs_table_has_14_sets_and_finds_the_demos_genres(demo):
+    result = train(demo, "genre --preset fang-5.2 --protocol strict --folds 3 --repeats 1")
+    assert f"{3 * (14 + 3) * 3} fits" in result.stderr
+    scores = dict(
+        demo.execute(
+            "select feature_set, score from marts.results "
+            "where target = 'all' and run_id = (select max(run_id) from ml.runs)"
+        ).fetchall()
+    )
+    assert len(scores) == 14 + 3
+    assert scores["ALL"] > 0.75 > 0.65 > scores["none"]
+
+
+def test_wurzingers_table_has_31_sets_and_8_classifiers(demo):
+    result = train(
+        demo, "playlist --preset wurzinger-6.4 --protocol thesis --playlists 1 --folds 2"
+    )
+    assert f"{(31 * 8 + 3) * 2} fits" in result.stderr
+    rows = [line for line in result.stdout.splitlines() if "│ 0." in line]
+    assert [row.count("│") for row in rows] == [10] * 31
+
+
+@pytest.mark.parametrize(
+    ("name", "module", "step"),
+    [("fang", fang_tables, "_log_counts"), ("wurzinger", wurzinger_tables, "_log_playlist")],
+)
+def test_a_stopped_run_resumes_to_the_same_log(demo, name, module, step, monkeypatch, capsys):
+    options = SMALL[name]
+    first = run_preset(demo, options)
+    expected = logged(demo, first)
+    assert run_preset(demo, options) == first
+    assert "nothing has changed" in capsys.readouterr().err
+    demo.execute("delete from ml.runs where run_id = %s", [first])
+    log = getattr(module, step)
+
+    def log_and_stop(*arguments):
+        log(*arguments)
+        raise KeyboardInterrupt
+
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
+        patch.setattr(module, step, log_and_stop)
+        run_preset(demo, options)
+    assert logged(demo, run_preset(demo, options, Workers(2))) == expected
+    assert "Resuming run" in capsys.readouterr().err
+
+
+def test_a_strict_folds_ranking_never_reads_its_own_songs(demo):
+    cases = load_cases(demo, SMALL["wurzinger"])
+    before = ranking.mean_gains(cases, Workers(1))
+    for key, (draw,) in cases.draws.items():
+        if key.protocol == "strict":
+            tested = draw.folds == 0
+            cases.songs.values[draw.rows[tested]] = 1e6 * draw.labels[tested, None]
+    after = ranking.mean_gains(cases, Workers(1))
+    assert np.array_equal(before["strict", 0], after["strict", 0])
+    assert not np.array_equal(before["strict", 1], after["strict", 1])
+    assert not np.array_equal(before["thesis", 0], after["thesis", 0])
+
+
+def test_shuffled_labels_score_at_chance(demo):
+    train(
+        demo,
+        "genre --preset fang-5.2 --set ALL --shuffle-labels --protocol strict --repeats 1",
+    )
+    query = (
+        "select score from ml.scores "
+        "where variant = 'normalised, shuffled' and target = 'all' and feature_set = 'ALL'"
+    )
+    assert 0.35 < scalar(demo, query) < 0.6
+
+
+def test_cut_down_playlists_have_every_size(demo):
+    result = train(
+        demo, "playlist --preset wurzinger-6.3 --cut-down --playlists 1 --set AU --protocol thesis"
+    )
+    sizes = [int(line.split()[1]) for line in result.stdout.splitlines() if line.startswith("│")]
+    assert sizes == list(range(2, 13))
+
+
+def test_top_songs_follow_the_chart_or_a_cut_off_or_a_list(demo):
+    def top_count(run_id):
+        query = "select max(top_count) from ml.rank_tests where run_id = %s and is_in_thesis"
+        return scalar(demo, query, [run_id])
+
+    def ranked(limit):
+        query = "select count(*) from marts.training_popularity where best_rank <= %s"
+        return scalar(demo, query, [limit])
+
+    assert top_count(compare_top_songs(demo)) == ranked(10)
+    listed = "select song_id, 'Top' from songs where best_rank <= 25"
+    for choice, limit in [({"top_rank": 20}, 20), ({"labels": listed}, 25)]:
+        options = PresetOptions("popularity", preset="fang-5.3", sets=IN_THESIS, **choice)
+        assert top_count(run_preset(demo, options)) == ranked(limit)
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("genre --preset wurzinger-6.2", "an experiment on playlist, not on genre"),
+        ("genre --periods 1980-1989,2000-2009", "--periods is an option of the presets for year"),
+        ("year --preset fang-5.5 --periods 1980-1999,1990-2009", "do not overlap"),
+        ("year --preset fang-5.5 --periods 1980s,1990s", "two or more ranges"),
+        ("year --preset fang-5.5", "No usable song is pop or pop/rock or rock"),
+        ("year --preset fang-5.5 --genre metal,polka", "No usable song is polka"),
+        ("year --preset fang-5.5 --genre all", "1969-1971 has 0 songs"),
+        ("year --preset fang-5.5 --genre all --periods 1900,1901", "1900-1900 has 0 songs"),
+        ("genre --preset fang-5.1 --where year<1990", "a class needs 10 by 5"),
+        ("genre --preset fang-5.1 --set XX", "No feature set, family or feature is named 'XX'"),
+        ("genre --preset fang-5.1 --classifier knn", "takes no --classifiers"),
+        ("popularity --preset fang-5.3 --top-rank 1", "it takes 10 top songs"),
+        ("playlist --preset wurzinger-6.4 --classifier mlp", "no classifier named 'mlp'"),
+        ("playlist --preset wurzinger-6.3", "No playlist has 2 to 12 usable songs"),
+    ],
+)
+def test_what_cannot_be_done_is_refused_with_its_cause(demo, line, message):
+    runs = scalar(demo, "select count(*) from ml.runs")
+    result = train(demo, line)
+    assert result.exit_code
+    assert message in result.stderr + str(result.exception)
+    assert scalar(demo, "select count(*) from ml.runs") == runs
