@@ -13,7 +13,7 @@ x-versebase: &versebase
   volumes:
     - home:/var/lib/versebase
     - cache:/var/cache/versebase
-    - ./data:/data:ro
+    - ./data:/data
   depends_on:
     migrate:
       condition: service_completed_successfully
@@ -21,7 +21,9 @@ x-versebase: &versebase
 services:
   postgres:
     image: postgres:18
-    command: [postgres, -c, jit=off, -c, max_wal_size=2GB, -c, default_toast_compression=lz4]
+    command: >-
+      postgres -c jit=off -c max_wal_size=2GB -c default_toast_compression=lz4
+      -c max_locks_per_transaction=256
     environment:
       POSTGRES_USER: versebase
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?Set POSTGRES_PASSWORD in .env}

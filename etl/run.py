@@ -79,7 +79,7 @@ def run_etl(
     connection: Connection,
     workers: Workers | None = None,
     *,
-    thesis_rule: bool = False,
+    thesis_rule: bool | None = None,
     recompute: Collection[str] = (),
 ) -> Summary:
     workers = workers or Workers()
@@ -96,6 +96,9 @@ def run_etl(
         raw = freshness.raw_digest(connection)
         freshness.mark_started(connection)
         link_songs(connection)
+        if thesis_rule is None:
+            last_rule = scalar(connection, "select rule from lyrics.choices limit 1") or ""
+            thesis_rule = last_rule.startswith("thesis")
         refresh_lyrics(connection, workers, thesis_rule=thesis_rule)
         publish(connection, installed)
         _forget(connection, recompute)

@@ -5,7 +5,6 @@ import functools
 import itertools
 import multiprocessing
 import os
-import signal
 import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
@@ -18,6 +17,7 @@ import threadpoolctl
 
 from lyricsdb import settings
 from lyricsdb.errors import UserError
+from lyricsdb.interrupts import interrupts_held
 from lyricsdb.terminal import note
 
 Batch = TypeVar("Batch")
@@ -66,7 +66,6 @@ def _exit_with_parent() -> None:
 
 
 def _start_worker() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends its workers
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     # One thread each, as there is already a process for each core.
     os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
@@ -164,7 +163,8 @@ def _feed(
     while True:
         for number, batch in itertools.islice(numbered, in_flight - len(running)):
             unfinished[number] = batch
-            running[executor.submit(task, batch)] = number
+            with interrupts_held():  # submitting may start a worker
+                running[executor.submit(task, batch)] = number
         if not running:
             return
         for future in wait(running, return_when=FIRST_COMPLETED).done:

@@ -1,12 +1,13 @@
 """The stages that follow import and crawl: what `run` and `demo` share."""
 
-from pathlib import Path
+import click
 
 from etl.run import run_etl
 from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers
 from lyricsdb.terminal import note
 from ml.defaults import train_defaults
+from ml.theses.run import compare_top_songs
 from versebase.dbt_runner import run_dbt
 from versebase.report import write_report
 
@@ -15,10 +16,9 @@ def build_and_train(
     connection: Connection,
     workers: Workers,
     *,
-    thesis_rule: bool = False,
+    thesis_rule: bool | None = None,
     background: str | None = None,
-) -> Path:
-    """Returns the report's path."""
+) -> None:
     note("Cleaning the lyrics and computing their features.")
     summary = run_etl(connection, workers, thesis_rule=thesis_rule)
     note(str(summary))
@@ -27,5 +27,9 @@ def build_and_train(
     note("Building the marts with dbt.")
     run_dbt("run", quiet=True)
     train_defaults(connection, workers, background=background)
+    compare_top_songs(connection)
+
+
+def report(connection: Connection) -> None:
     note("Writing the report.")
-    return write_report(connection)
+    click.echo(f"Report: {write_report(connection)}")

@@ -1,6 +1,7 @@
 """Reading one lyric from a text file, for `versebase analyze`."""
 
 import sys
+import tempfile
 from pathlib import Path
 
 from etl.clean.limits import RAW_CHARACTERS
@@ -8,12 +9,21 @@ from etl.ingest.files import File, detect_encoding, text_blocks
 from etl.ingest.rows import UnreadableError
 from lyricsdb.errors import UserError
 
+_WIDEST_CHARACTER = 4  # bytes
+
 
 def read_lyric(name: str) -> str:
     """The text of a file, or of standard input for `-`. Reading stops just past the limit."""
     if name == "-":
-        return sys.stdin.read(RAW_CHARACTERS + 1)
-    file = File(Path(name), Path(name), is_named=True)
+        with tempfile.NamedTemporaryFile() as copy:
+            copy.write(sys.stdin.buffer.read(_WIDEST_CHARACTER * (RAW_CHARACTERS + 2)))
+            copy.flush()
+            return _text(Path(copy.name), "standard input")
+    return _text(Path(name), name)
+
+
+def _text(path: Path, name: str) -> str:
+    file = File(path, path, is_named=True)
     text = ""
     try:
         for block in text_blocks(file, detect_encoding(file), whole_lines=False):

@@ -68,8 +68,9 @@ class Rows:
         with connection.transaction():
             # A worker of a killed command may still be committing the same texts.
             connection.execute(
-                "select count(pg_advisory_xact_lock(id)) from unnest(%s::int8[]) as id",
-                [sorted(families_by_text)],
+                "select from lyrics.texts where text_id = any(%b::int8[]) "
+                "order by text_id for no key update",
+                [list(families_by_text)],
             )
             self._delete_replaced(connection, families_by_text)
             for table, rows in self._rows.items():

@@ -143,3 +143,9 @@ def test_bad_feature_names_are_refused(db, install, name, message):
     install(column=name)
     with pytest.raises(UserError, match=message):
         run_etl(db)
+
+
+def test_the_thesis_rule_holds_until_it_is_turned_off(db, install):
+    assert run_etl(db, thesis_rule=True).usable_songs == 0
+    assert run_etl(db).usable_songs == 0
+    assert run_etl(db, thesis_rule=False).usable_songs == 2

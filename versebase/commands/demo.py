@@ -19,9 +19,10 @@ def command(workers: Workers) -> None:
     from etl.ingest.importer import import_files
     from lyricsdb.connection import connect, scalar
     from lyricsdb.terminal import note
+    from ml.theses.run import run_small_presets
     from versebase.crawling import crawl
     from versebase.demo import demo_songs, serve_lyrics, write_files
-    from versebase.pipeline import build_and_train
+    from versebase.pipeline import build_and_train, report
 
     database = settings.chosen_database() or "demo"
     settings.choose_database(database)
@@ -35,7 +36,8 @@ def command(workers: Workers) -> None:
         with tempfile.TemporaryDirectory() as folder, serve_lyrics() as url:
             import_files(connection, write_files(Path(folder)))
             crawl(base_urls={"lrclib": url})
-        report = build_and_train(connection, workers)
-    click.echo(f"Report: {report}")
+        build_and_train(connection, workers)
+        run_small_presets(connection)
+        report(connection)
     note(NOTICE)
     note(f'Try: versebase --db {database} sql "select * from marts.leaderboard"')

@@ -5,9 +5,10 @@ import click
 from lyricsdb.executor import Workers, worker_options
 
 thesis_rule_option = click.option(
-    "--thesis-rule",
-    is_flag=True,
-    help="Use a song only if three sources agree on its lyrics, as Wurzinger did.",
+    "--thesis-rule/--no-thesis-rule",
+    default=None,
+    help="Use a song only if three sources agree on its lyrics, as Wurzinger did. "
+    "The database keeps this choice.",
 )
 
 
@@ -20,7 +21,7 @@ thesis_rule_option = click.option(
     help="Compute this family again for every song, failed ones included.",
 )
 @worker_options
-def command(thesis_rule: bool, recompute: tuple[str, ...], workers: Workers) -> None:
+def command(thesis_rule: bool | None, recompute: tuple[str, ...], workers: Workers) -> None:
     """Clean the lyrics, and compute the features that are missing or outdated."""
     from etl.run import run_etl
     from lyricsdb.connection import connect

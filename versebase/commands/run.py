@@ -21,7 +21,7 @@ def command(
     files: tuple[Path, ...],
     crawling: bool,
     background: str | None,
-    thesis_rule: bool,
+    thesis_rule: bool | None,
     options: ImportOptions,
     workers: Workers,
 ) -> None:
@@ -32,7 +32,7 @@ def command(
     from etl.ingest.importer import import_files
     from lyricsdb.connection import connect, scalar
     from versebase.crawling import crawl
-    from versebase.pipeline import build_and_train
+    from versebase.pipeline import build_and_train, report
 
     with connect() as connection:
         import_files(connection, files, options)
@@ -40,7 +40,5 @@ def command(
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")
         if crawling:
             crawl(only_missing=True)
-        report = build_and_train(
-            connection, workers, thesis_rule=thesis_rule, background=background
-        )
-    click.echo(f"Report: {report}")
+        build_and_train(connection, workers, thesis_rule=thesis_rule, background=background)
+        report(connection)
