@@ -67,8 +67,8 @@ def _print_popularity(
     )
     for protocol in protocols:
         tests = read_frame(connection, query, [run_id, protocol])
-        passed = tests[tests["q_value"] < _LEVEL]
-        shown = pd.concat([tests[tests["is_in_thesis"]], passed[~passed["is_in_thesis"]]])
+        passed = (tests["q_value"] < _LEVEL).sum()
+        shown = tests.sort_values("is_in_thesis", ascending=False, kind="stable")
         rows = [
             [
                 *(test["feature"], f"{test['top_median']:.3g}", f"{test['other_median']:.3g}"),
@@ -80,7 +80,7 @@ def _print_popularity(
         print_table(
             ["Feature", "Top median", "Other median", "Cliff's delta", "p", "Corrected p"],
             rows,
-            title=f"{name}, {_SONGS[protocol]}. {len(passed):,} of {len(tests):,} features differ "
+            title=f"{name}, {_SONGS[protocol]}. {passed:,} of {len(tests):,} features differ "
             "after correction. The thesis's own come first; all are in ml.rank_tests.",
         )
 

@@ -103,18 +103,19 @@ def run_popularity(connection: Connection, options: PresetOptions) -> int:
     corpus, is_top = _load(connection, options, skips)
     names = corpus.catalog["name"].tolist()
     columns = set_columns(corpus.catalog, "+".join(options.sets or ["ALL"])).tolist()
-    rows = []
+    rows, untested = [], set[str]()
     for protocol in options.protocols:
         groups = protocol_groups(corpus.songs, protocol) if protocol == "strict" else None
         tried = {names[c]: rank_test(corpus.values[:, c], is_top, groups) for c in columns}
         tests = {name: test for name, test in tried.items() if test}
-        if untested := len(tried) - len(tests):
-            skips.append((f"{untested:,} features", f"too few songs differ for a {protocol} test"))
+        untested |= tried.keys() - tests.keys()
         q_values = stats.false_discovery_control([test.p_value for test in tests.values()])
         rows += [
             (protocol, name, name in IN_THESIS, q_value, *test)
             for (name, test), q_value in zip(tests.items(), q_values, strict=True)
         ]
+    if untested:
+        skips.append((f"{len(untested):,} features", "too few songs differ in them for a test"))
     if not rows:
         raise TooLittleData(
             f"Too few songs to compare: it takes {_FEWEST_SONGS} top songs and as many others, by "

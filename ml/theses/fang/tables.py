@@ -53,7 +53,7 @@ def _samples(
 ) -> dict[Key, Sample]:
     """A task is tested under a protocol only if every repeat can be divided."""
     folds, repeats, seed = options.folds or _FOLDS, options.repeats or _REPEATS, options.seed
-    samples = {}
+    samples: dict[Key, Sample] = {}
     for protocol in options.protocols:
         groups = strict_groups(corpus.songs) if protocol == "strict" else None
         for task in tasks:

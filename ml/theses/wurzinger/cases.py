@@ -49,15 +49,16 @@ def _with_sets(data: Memberships, options: PresetOptions) -> tuple[Memberships, 
     """
     sets, corpus = options.sets or features.SETS, data.corpus
     acoustic = set_columns(corpus.catalog, "AU")
-    reads_audio = features.wurzinger_members(corpus.catalog, sets)[:, acoustic].any(axis=1)
+    members = features.wurzinger_members(corpus.catalog, sets)
+    reads_audio = [bool(marks[acoustic].any()) for marks in members]
     has_audio = 2 * np.isfinite(corpus.values[:, acoustic]).sum(axis=1) > len(acoustic)
-    if not reads_audio.any() or has_audio.all():
+    if not any(reads_audio) or has_audio.all():
         return data, sets
     if has_audio[data.members.indices].mean() >= 0.5:
         data.skips.append((f"{(~has_audio).sum():,} songs", "they have no acoustic values"))
         rows = np.flatnonzero(has_audio)
         return replace(data, corpus=corpus.take(rows), members=data.members[:, rows]), sets
-    if reads_audio.all():
+    if all(reads_audio):
         raise TooLittleData(
             "Most songs have no acoustic values.\nImport them, or choose a --set without AU."
         )

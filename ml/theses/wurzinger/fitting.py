@@ -55,4 +55,4 @@ def cross_validate(job: Job) -> tuple[Key, Array]:
         plain = baselines.predictions(draw.labels, draw.folds, job.seed + 100 * repeat)
         predicted = np.vstack([swept, plain])
         counts.append([predicted[:, draw.labels == label].sum(axis=1) for label in (1, 0)])
-    return job.key, np.moveaxis(counts, 0, -1)
+    return job.key, np.stack(counts, axis=-1)
