@@ -33,7 +33,7 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
         direction = _direction(written, has_colon, line if is_short else "", names)
         left = ""
         if direction is None:
-            left = _sung_part(written, is_first, has_colon, names, changes)
+            left = _sung_part(written, is_first, is_last, has_colon, names, changes)
         elif not is_short or not (is_first or is_last) or direction.is_silent:
             changes.record("label", written)
         elif direction.targets or direction.last_lines:
@@ -70,7 +70,7 @@ def _is_backing_vocal(inside: str, direction: Direction, line: str) -> bool:
 
 
 def _sung_part(
-    written: str, is_first: bool, has_colon: bool, names: Names, changes: Changes
+    written: str, is_first: bool, is_last: bool, has_colon: bool, names: Names, changes: Changes
 ) -> str:
     """What stays of a box that is no direction."""
     opener, inside = written[0], written[1:-1].strip("* ")
@@ -82,12 +82,12 @@ def _sung_part(
     if remarks.is_hint(name) or (opener != "(" and names.is_artist(name)):
         left = ""
     elif is_starred(written):
-        left = f"({inside})" if remarks.looks_sung(inside) or names.is_echo(inside) else ""
+        left = _from_stars(inside, is_last, names)
     elif opener == "[":
-        left = _from_square_brackets(inside, is_first)
+        left = _from_square_brackets(inside, is_first, names)
     elif "[" in inside or "*" in inside:
         nested = BOX.sub(
-            lambda box: _sung_part(box[0], False, False, names, changes), written[1:-1]
+            lambda box: _sung_part(box[0], False, True, False, names, changes), written[1:-1]
         )
         return f"{opener}{nested.strip()}{written[-1]}" if nested.strip() else ""
     else:
@@ -100,12 +100,20 @@ def is_starred(box: str) -> bool:
     return box[0] == "*" or (box[1] == box[-2] == "*" and box.count("*") == 2)
 
 
-def _from_square_brackets(inside: str, is_first: bool) -> str:
-    if remarks.looks_sung(inside) and " " in inside:
-        return f"({inside})"
+def _from_stars(inside: str, is_last: bool, names: Names) -> str:
+    if not is_last and remarks.is_stressed_word(inside):
+        return inside
+    return f"({inside})" if names.is_backing_vocal(inside) else ""
+
+
+def _from_square_brackets(inside: str, is_first: bool, names: Names) -> str:
     is_guess = inside.endswith("?")
+    is_sung = remarks.looks_sung(inside) if is_guess else names.is_backing_vocal(inside)
+    if is_sung and " " in inside:
+        return f"({inside})"
     is_name = is_capitalised(inside) and (is_first or " " in inside) and not is_guess
-    if is_name or inside.endswith(":") or remarks.is_stage_direction(inside):
+    is_remark = remarks.is_stage_direction(inside) if is_guess else remarks.describes_scene(inside)
+    if is_name or is_remark or inside.endswith(":"):
         return ""
     # A transcriber's guess, or a word that the radio edit mutes.
     return inside.rstrip("?") if any(map(str.isalpha, inside)) else ""

@@ -16,8 +16,13 @@ _SUSPECT = re.compile("[\x80-\x9f]|[^\x00-\x7f]{2}|[ÃÂ] ")
 _ENTITY = re.compile(r"&(?:[a-zA-Z]{2,8}|#\d{1,6}|#[xX][0-9a-fA-F]{1,5});")
 _ESCAPED_QUOTE = re.compile(r"""\\{1,8}(?=['"])""")
 _ESCAPED_BREAK = re.compile(r"(?:\\r)?\\n")
+# Excel writes a carriage return like this.
+_ESCAPED_RETURN = re.compile(r"_x000D_\n?")
+# A data frame saves a list of lines as its Python or JSON source.
+_ITEM = re.compile(r"""'((?:[^'\\\n]|\\.)*+)'|"((?:[^"\\\n]|\\.)*+)\"""")
+_LIST = re.compile(rf"\[(?:(?:{_ITEM.pattern}), ?)++(?:{_ITEM.pattern})\]")
 _SCRIPT = re.compile(r"<(script|style)\b[^<>]{0,300}>[^<]*(?:<(?!/?\1)[^<]*)*+</\1>", re.I)
-_BREAK_TAG = re.compile(r"(?:<br ?/?>|</(?:p|div)>)\n?", re.I)
+_BREAK_TAG = re.compile(r"(?:<br(?: [^<>\n]{0,80}|/)?>|</(?:p|div)>)\n?", re.I)
 _PARAGRAPH_TAG = re.compile(r"<p>", re.I)
 _TAG = re.compile(
     r"</?(?:a|b|i|u|p|em|strong|span|div|font|center|pre|html|body)(?: [\w-]{1,30}=[^<>]{0,300})?>"
@@ -35,6 +40,12 @@ _BLANK_LINES = re.compile(r"\n{3,}")
 def repair(text: str, changes: Changes) -> str:
     """The characters that the writer meant, with plain spaces and line breaks."""
     text = _LINE_BREAK.sub("\n", text)
+    if _LIST.fullmatch(text.strip()):
+        lines = "\n".join(single or double for single, double in _ITEM.findall(text))
+        changes.record("escape", text, lines)
+        text = lines
+    if "_x000D_" in text:
+        text = changes.replace_all("escape", _ESCAPED_RETURN, text, "\n")
     if "\\" in text:
         if "\n" not in text.strip():
             text = changes.replace_all("escape", _ESCAPED_BREAK, text, "\n")

@@ -107,7 +107,7 @@ def _may_be_sung(line: str, direction: Direction, place: Place, names: Names) ->
         if direction.times:
             return not in_parentheses or is_shouted_count(line[1:], direction)
         return _may_be_sung_without_words(line, found, place)
-    if ALSO_SUNG.issuperset(set(found) - _LINKING):
+    if ALSO_SUNG.issuperset(set(found) - _LINKING) or found == ["bass", "drop"]:
         is_known = in_parentheses and found in (["solo"], ["instrument"])
         return not (is_known or (place.is_alone and len(found) == 1))
     # "Bridge of song" and "I refrain" are words; a label needs no such help.

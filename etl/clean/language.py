@@ -5,15 +5,11 @@ load. So common English words decide first, and a model sees only the lines that
 """
 
 import functools
-import gzip
 import math
 from collections import Counter
-from collections.abc import Container
 
-import orjson
-
+from etl.annotate.spelling import dictionary
 from etl.clean.words import is_vocable, words
-from etl.resources.packaged import package_file
 
 # Frequent in English songs, and rare in other languages: hence no "a", "me", "no", "in" or "so".
 COMMON_ENGLISH = frozenset(
@@ -108,8 +104,6 @@ def _may_be_foreign(distinct: set[str]) -> bool:
 
 
 @functools.cache
-def _dictionary() -> Container[str]:
-    # Reading the word list takes a fraction of the time that building a spell checker takes.
-    packed = package_file("spellchecker", "resources/en.json.gz").read_bytes()
-    counts: dict[str, int] = orjson.loads(gzip.decompress(packed).lower().replace(b"'", b""))
-    return counts
+def _dictionary() -> frozenset[str]:
+    """Spelled as `words` gives them."""
+    return frozenset("\n".join(dictionary()).lower().replace("'", "").split("\n"))

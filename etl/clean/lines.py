@@ -8,7 +8,7 @@ from etl.clean import limits, remarks
 from etl.clean.boxes import is_starred, strip_boxes
 from etl.clean.changes import Changes
 from etl.clean.directions import KINDS, Direction, Mark, parse
-from etl.clean.labels import BOXED_LINE, CUE, Place, read_label
+from etl.clean.labels import ALSO_SUNG, BOXED_LINE, CUE, Place, read_label
 from etl.clean.names import SPEAKER, Names
 
 
@@ -22,7 +22,7 @@ class Sung(NamedTuple):
 # None is a blank line.
 Item = Sung | Mark | None
 
-_SIGN = re.compile(r"[(\[{<*~:©℗#]")
+_SIGN = re.compile(r"[(\[{<*~:：©℗#]")
 _REMARK_CUES = (
     " by", " -", " –", " —", "copyright", "producer", "time ", "inc", "ltd", "llc",
     "transcribed", "lyrics", "www.", "rights", "capo", "spoken",
@@ -108,7 +108,8 @@ def _removing_rule(line: str, place: Place, is_closing: bool, names: Names) -> s
         return "link"
     if names.is_heading(line):
         return "heading"
-    if (place.opens_stanza or place.closes_stanza or is_closing) and remarks.is_credit(line):
+    is_at_edge = place.opens_stanza or place.closes_stanza or is_closing
+    if is_at_edge and remarks.is_credit(line) and not names.is_in_title(line):
         return "credit"
     boxed = BOXED_LINE.fullmatch(line)
     if not boxed:
@@ -116,11 +117,10 @@ def _removing_rule(line: str, place: Place, is_closing: bool, names: Names) -> s
     opener, inside = boxed[1][0], boxed[1][1:-1].strip("* ")
     if remarks.is_hint(inside.rstrip(":")):
         return "remark"
-    if not remarks.looks_sung(inside):
-        if opener == "[" or (opener in "{<" and remarks.is_stage_direction(inside)):
-            return "remark"
-        if is_starred(boxed[1]) and not names.is_echo(inside):
-            return "remark"
+    if (opener == "[" or is_starred(boxed[1])) and not names.is_backing_vocal(inside):
+        return "remark"
+    if opener in "{<" and remarks.is_stage_direction(inside):
+        return "remark"
     if inside.endswith(":") or line.endswith(":"):
         return "performer" if names.is_speaker(inside.rstrip(":"), stands_alone=True) else None
     # In mid-stanza, a name in parentheses is the singer calling it.
@@ -134,6 +134,8 @@ def _strip_start(line: str, names: Names, changes: Changes) -> tuple[list[Mark],
         return [Mark(parse(end[0]) or Direction(is_silent=True), end[0])], line[end.end() :].strip()
     if speaker := SPEAKER.match(line):
         rest = line[speaker.end() :]
+        if speaker[1].lower() in ALSO_SUNG and speaker[1].istitle() and rest[:1].islower():
+            return [], line  # "Break: my heart"
         if (direction := parse(speaker[1])) and (direction.targets or direction.is_repeat):
             return [Mark(direction, speaker[0])], rest
         if names.is_speaker(speaker[1], stands_alone=not rest):

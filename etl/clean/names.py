@@ -29,11 +29,11 @@ _INTRODUCING = frozenset(
     words(
         """singing singin saying sayin sing says listen remember question answer thinking thinkin
         screaming screamin warning caution note lesson rule step fact so first second third two
-        three four five six seven eight nine ten"""
+        three four five six seven eight nine ten dear chapter"""
     )
 )
 _GUESTS = re.compile(r"\b(?:featuring|feat|ft)\b\.? (.+)|\(with (.+)", re.I)
-_STARRED = re.compile(r"\*[^*\n]{1,90}\*")
+_SET_OFF = re.compile(r"\*[^*\n]{1,90}\*|\[[^\[\]\n]{1,90}\]")
 _CALLING = re.compile("[,!?]")
 _JOINED = re.compile(r"&|\band\b")
 _DASH = re.compile(" [-–—] ")
@@ -75,15 +75,18 @@ class Names:
         return frozenset(said) if returning > 1 else frozenset()
 
     @cached_property
-    def _unstarred(self) -> frozenset[str]:
-        return bigrams(_STARRED.sub("", self._text))
+    def _plainly_sung(self) -> frozenset[str]:
+        return bigrams(_SET_OFF.sub("", self._text))
 
     def is_in_title(self, text: str) -> bool:
         return self._title_words.issuperset(words(text))
 
-    def is_echo(self, text: str) -> bool:
-        """Whether words in stars are sung elsewhere in the text, and so are backing vocals."""
-        return " " in text and bigrams(text) <= self._unstarred
+    def is_backing_vocal(self, text: str) -> bool:
+        """Whether words in stars or square brackets are sung: by their kind, or as an echo."""
+        if remarks.looks_sung(text) or remarks.is_everyday_phrase(text):
+            return True
+        is_note = text.istitle() or remarks.is_stage_direction(text) or ":" in text
+        return " " in text and not is_note and bigrams(text) <= self._plainly_sung
 
     def is_artist(self, text: str) -> bool:
         parts = {_name_key(part) for part in NAME_JOINER.split(text) if part.strip()}
@@ -105,14 +108,16 @@ class Names:
         return " " in text and _may_be_name(text) and not self.is_in_title(text)
 
     def is_heading(self, line: str) -> bool:
-        """The title with the artist or with "Lyrics". The title alone may be sung."""
+        """Two of the title, the artist and "Lyrics". The title alone may be sung."""
         lower = line.lower()
         if not ("lyrics" in lower or " by " in lower or _DASH.search(line)):
             return False
         name, key = squashed(title_stem(self._title)), squashed(line)
+        whole, artist = squashed(self._title), squashed(self._artist)
+        if artist and key == f"{artist}lyrics":
+            return True
         if not name or name not in key:
             return False
-        whole, artist = squashed(self._title), squashed(self._artist)
         rest = key.replace(whole if whole in key else name, "", 1)
         if "lyrics" in rest:
             left = rest.replace("lyrics", "", 1).replace(artist, "", 1)

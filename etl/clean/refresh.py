@@ -8,16 +8,14 @@ from etl.clean import limits
 from etl.clean.batch import Record, Rows, Song, clean_songs, rule_name
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned
 from etl.clean.grouping import refresh_groups
+from etl.features import acoustic
 from lyricsdb import freshness, terminal
 from lyricsdb.bulk import merge_rows
 from lyricsdb.connection import Connection, exclusive
 from lyricsdb.executor import Workers, run_batches
 
 _BATCH_SONGS = 500
-_ACOUSTIC = (
-    "danceability", "energy", "speechiness", "liveness", "acousticness",
-    "valence", "tempo", "duration_ms", "loudness", "instrumentalness",
-)  # fmt: skip
+_ACOUSTIC = tuple(acoustic.FAMILY.feature_names)
 
 _SHARED_URLS = """
     create temp table url_sharers as
@@ -119,9 +117,9 @@ def _batches(connection: Connection) -> Iterator[list[Song]]:
                 stored = Cleaned(
                     text or "", status, reason, language, [Section(*s) for s in sections]
                 )
-            acoustic = {k: v for k, v in zip(_ACOUSTIC, values, strict=True) if v is not None}
+            known = {k: v for k, v in zip(_ACOUSTIC, values, strict=True) if v is not None}
             given = record_id, source, artist, title, lyrics, is_instrumental, is_shared
-            songs[song_id].records.append(Record(*given, acoustic, stored))
+            songs[song_id].records.append(Record(*given, known, stored))
         yield list(songs.values())
         after = found[-1][0] + 1
 

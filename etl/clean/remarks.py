@@ -17,8 +17,10 @@ _CREDIT = re.compile(
         \ (?:by|(?<=transcribed\ )from)\b(?P<who>.*)
         |(?:copyright|producers?\b)(?P<whose>.*)
         |[©℗].*|.*\ ©\ .*|\(c\)\ ?\d{{4}}.*|.*all\ rights\ reserved\W*
-        |(?:(?:song)?writers?|composers?|lyricist|publishers?|artist|album|title|song|track|lyrics)
+        |(?:(?:song)?writers?|composers?|lyricist|publishers?|composição|autor|source)
         (?:\(s\)|/s)?\ ?:\ .+
+        |(?:artist|album|title|song|track|lyrics)(?:\(s\)|/s)?\ ?:\ (?P<field>.+)
+        |(?:作词|作詞|作曲|编曲|編曲|制作人)\ ?[:：].+
         |(?:(?:total|running)\ )?time\ ?:?\ ?\d\d?:\d\d\W*
         |\#\d{{1,3}}\ .*\b(?:in\ (?:19|20)\d\d|hot\ 100)
         |capo:?\ (?:on\ )?\d.{{0,12}}
@@ -41,7 +43,7 @@ _MANNER = frozenset(
     """spoken whispered whispering whispers laughing laughs laughter giggles giggling chuckles sighs
     coughs coughing shouted screamed humming hums whistling scatting scat applause scratching
     scratches inaudible unintelligible incomprehensible indistinct vocalizing harmonizing
-    narration falsetto sung gunshot gunshots adlib adlibs""".split()
+    narration falsetto sung gunshot gunshots adlib adlibs sic""".split()
 )
 _PRODUCTION = frozenset(
     """produced directed written sample sampled samples version video segue vocals lyrics lyric
@@ -51,6 +53,12 @@ _PERSONAL = frozenset(
     """i im ive ill id me my you youre your we were our us they theyre he she it its dont aint cant
     wont gonna wanna is are on baby love no not that what""".split()
 )
+_SCENE = frozenset(
+    """sound sounds noise noises background crowd audience phone door engine playing plays ringing
+    rings cheering cheers talking speaking singing voice voices beat music song track line lines
+    repeat repeats repeated fades fading""".split()
+)
+_STRESSED = frozenset(["so", "do", "am", "was", "very", "mine", "both", "must"])
 _STAGE = _MANNER | _PRODUCTION | INSTRUMENTS | KINDS.keys() - {"break", "drop"}
 
 
@@ -62,6 +70,24 @@ def looks_sung(text: str) -> bool:
     if all(map(is_vocable, found)) and len("".join(found)) > 1:
         return True
     return is_personal(found) and not (len(found) > 1 and is_capitalised(text))
+
+
+def is_everyday_phrase(text: str) -> bool:
+    """Whether bracketed words are ordinary speech, with no name and nothing of the scene."""
+    if COMMON_ENGLISH.isdisjoint(words(text)) or describes_scene(text):
+        return False
+    return text.partition(" ")[2].islower() and ":" not in text
+
+
+def describes_scene(text: str) -> bool:
+    """Wider than a stage direction, since songs use these words too, though seldom in brackets."""
+    return is_stage_direction(text) or (" " in text and not _SCENE.isdisjoint(words(text)))
+
+
+def is_stressed_word(text: str) -> bool:
+    """Whether stars put weight on a word, as in "I *really* mean it"."""
+    word = "".join(words(text))
+    return " " not in text and (word in COMMON_ENGLISH or word in _PERSONAL or word in _STRESSED)
 
 
 def is_stage_direction(text: str) -> bool:
@@ -88,6 +114,8 @@ def is_credit(line: str) -> bool:
     match = _CREDIT.match(line)
     if not match:
         return False
+    if match["field"]:
+        return not looks_sung(match["field"])
     rest = match["who"] if match["who"] is not None else match["whose"]
     if rest is None:
         return True

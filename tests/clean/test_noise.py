@@ -20,6 +20,19 @@ def cleaned(text, title="Paper Boat"):
         f"{BOTH}3EmbedShare URLCopyEmbedCopy",
         f"{RAIN}\nSee Ada Vale LiveGet tickets as low as $21You might also like\n{WIND}",
         f"{BOTH}See Ada Vale LiveGet tickets as low as $21You might also like7Embed",
+        f"{RAIN}\nSee upcoming pop showsGet tickets for your favorite artists\n{WIND}",
+        f"{RAIN}\nGet tickets as low as $21\n{WIND}",
+        f"{BOTH}4URLCopyEmbedCopy",
+        f"{BOTH}\n12\nEmbed",
+        f"{BOTH}\n12\nEmbed\nCancel\nHow to Format Lyrics:\nSome advice",
+        f"{RAIN}\nADVERTISEMENT\n{WIND}\n\nSource: LyricFind\nkim@example.org\nSomeLyrics.com",
+        f"Ada Vale feat. Bo Finch Lyrics\n{BOTH}\nLyrics submitted by kim99\nCCLI Song # 123",
+        f"[00:00.00] 作词 : Kim\n[00:01.00]{RAIN}\n[00:02.00]{WIND}",
+        f"1\n00:00:01,000 --> 00:00:02,000\n{RAIN}\n\n2\n00:00:03,000 --> 00:00:04,000\n{WIND}",
+        f"WEBVTT\n\n00:01.000 --> 00:02.000\n♪ {RAIN} ♪\n♪\n\n00:03.000 --> 00:04.000\n{WIND}",
+        f"['{RAIN}', \"{WIND}\"]",
+        f"{RAIN}_x000D_\n{WIND}",
+        f'{RAIN}<br class="x">{WIND}',
         f"{RAIN}\nYou might also like{WIND}",
         f"8 ContributorsTranslationsDeutschPaper Boat Lyrics[Verse 1]\n{BOTH}",
         f"8 Contributors\nTranslations\nDeutsch\nPaper Boat Lyrics\n{BOTH}",
@@ -104,6 +117,7 @@ def test_fades_go(ending):
             "Listen:",
         ],
         *["My white X6", "Out in the 4x4", "Row the f***ing boat", "What the **** is that"],
+        *["Dear John:", "Break: my heart", "Bass drop", "Song: a thing I never wrote"],
         *["Me - and you", "End of the line", "1, 2, 3, 4", "I <3 you", "Verse two, here I come"],
     ],
 )
@@ -116,6 +130,42 @@ def test_look_alikes_stay(line):
 def test_a_label_that_is_the_title_is_sung():
     assert cleaned(f"Hook\n{BOTH}", "Hook").text == f"Hook\n{BOTH}"
     assert cleaned(f"Hook\n{BOTH}").text == BOTH
+
+
+def test_a_credit_that_is_the_title_is_sung():
+    text = f"Written by Mars\n{BOTH}"
+    assert cleaned(text, "Written by Mars").text == text
+    assert cleaned(text).text == BOTH
+
+
+@pytest.mark.parametrize(
+    ("lines", "stay"),
+    [
+        ("Tin Roof\nBo Finch\nLord of the Quay\nKim Marsh\nGulls\nLi Wen\n", False),
+        ("Row\nOh\nSail\nOh\nSink\nOh\n", True),
+        ("Row it home\nKeep it afloat\nGulls\nQuay\nRope\nSail\n", True),
+    ],
+)
+def test_suggested_songs_go_and_six_sung_lines_stay(lines, stay):
+    result = cleaned(f"{RAIN}\nYou might also like\n{lines}[Chorus]\n{WIND}")
+    assert result.text == f"{RAIN}\n{lines * stay}\n{WIND}"
+
+
+@pytest.mark.parametrize(
+    ("line", "sung"),
+    [
+        ("[Row the boat]", "(Row the boat)"),
+        ("*down to the water*", "(down to the water)"),
+        ("Row on *down the river*", "Row on (down the river)"),
+        ("[wind in wires]", "(wind in wires)"),
+        ("I *really* mean it", "I really mean it"),
+        ("*so* tired", "so tired"),
+        ("Row *sound of the sea*", "Row"),
+        ("Row [crowd cheers in the background]", "Row"),
+    ],
+)
+def test_backing_vocals_and_stressed_words_stay_and_noises_go(line, sung):
+    assert cleaned(f"{RAIN}\n{line}\n{WIND}").text == f"{RAIN}\n{sung}\n{WIND}"
 
 
 def test_plain_chords_go_only_from_a_chord_sheet():

@@ -11,6 +11,7 @@ NOISE = [
     *["\n", "\n", "\n\n", " ", " ", "\r", "chorus", "Verse 1", "repeat", "x2", "(x99999)", "twice"],
     *["[Chorus]", "last two lines", "A", "Am", "F#m", "E7", "Embed", "12", " Lyrics", "Paper Boat"],
     *["You might also like", "Ada Vale", "Written by", "www.a", "[00:01.00]", "<br>", "&amp;"],
+    *["♪", "_x000D_", "'a', ", "00:01.000 --> 00:02.000", "really", "down the road"],
     *["Ã©", "â€™", "fade", "solo", "end of ", "{soc}", "rain on tin", "I know you", "Kim:"],
 ]
 SUNG = [
