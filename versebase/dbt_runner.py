@@ -48,6 +48,13 @@ def dbt_environment() -> dict[str, str]:
     return variables
 
 
+def _standing_vars(arguments: tuple[str, ...]) -> tuple[str, ...]:
+    """The user's thresholds, which `versebase run` would otherwise put back to the defaults."""
+    standing = os.environ.get("VERSEBASE_DBT_VARS")
+    is_given = any(argument.partition("=")[0] == "--vars" for argument in arguments)
+    return ("--vars", standing) if standing and not is_given else ()
+
+
 def run_dbt(*arguments: str, quiet: bool = False) -> None:
     """Run a dbt command, or raise UserError. `quiet` prints only what the user must know."""
     environment = {**os.environ, **client_environment(), **dbt_environment()}
@@ -57,6 +64,7 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
         if _BUILDING_COMMANDS.intersection(arguments):
             stack.enter_context(exclusive(connection, freshness.BUILD))
             environment["VERSEBASE_BUILD_LOCKED"] = "1"
+            arguments += _standing_vars(arguments)
         ours, theirs = map(stack.enter_context, socket.socketpair())
         process = subprocess.run(
             [*_PROCESS, str(theirs.fileno()), *arguments],

@@ -219,3 +219,10 @@ def test_the_leaderboard_ranks_the_latest_finished_run(marts):
         best = "select run_id, metric, classifier from marts.leaderboard where place = 1 order by 2"
         assert marts.execute(best).fetchall() == [(1, "accuracy", "high"), (1, "mae", "low")]
         assert marts.execute("table marts.results").rowcount == 12
+
+        marts.execute(
+            """update ml.runs set settings = '{"shuffle_labels": true}' where run_id = 1"""
+        )
+        assert {run_id for run_id, *_ in marts.execute(best)} == {2}
+        controls = marts.execute("select distinct run_id from marts.results where is_shuffled")
+        assert controls.fetchall() == [(1,)]

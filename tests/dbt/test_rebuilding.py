@@ -130,6 +130,14 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
         run_dbt("seed")
 
 
+def test_standing_vars_apply_when_none_are_given(marts, monkeypatch):
+    monkeypatch.setenv("VERSEBASE_DBT_VARS", "{min_genre_songs: 99}")
+    run_dbt("run", "--select", "training_genres", quiet=True)
+    assert scalar(marts, "select count(*) from marts.training_genres") == 0
+    run_dbt("run", "--select", "training_genres", "--vars", "{}", quiet=True)
+    assert scalar(marts, "select count(*) from marts.training_genres") > 0
+
+
 def test_a_killed_run_leaves_the_old_table_and_no_process(marts):
     before = marts.execute("table marts.song_features").fetchall()
     stamp(marts, "after the kill")

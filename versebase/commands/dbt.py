@@ -15,6 +15,7 @@ def command(context: click.Context, arguments: tuple[str, ...]) -> None:
     versebase dbt run --help                   dbt's own help for a command
 
     VERSEBASE_GENRES names a CSV file (label,genre) to use in place of the bundled genre classes.
+    VERSEBASE_DBT_VARS stands in for --vars, here and in `versebase run`.
     """
     if arguments in [(), ("--help",), ("-h",)]:
         click.echo(context.get_help())

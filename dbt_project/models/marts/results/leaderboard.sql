@@ -2,7 +2,7 @@
 with latest_runs as (
     select distinct on (task, preset) run_id
     from {{ source('ml', 'runs') }}
-    where finished_at is not null
+    where finished_at is not null and not settings @> '{"shuffle_labels": true}'
     order by task asc, preset asc, finished_at desc, run_id desc
 )
 

@@ -12,6 +12,7 @@ select
     scores.ci_high,
     scores.song_count,
     runs.preset,
-    runs.finished_at
+    runs.finished_at,
+    runs.settings @> '{"shuffle_labels": true}' as is_shuffled
 from {{ source('ml', 'scores') }} as scores
 inner join {{ source('ml', 'runs') }} as runs on scores.run_id = runs.run_id
