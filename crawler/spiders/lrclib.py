@@ -15,6 +15,7 @@ from crawler.spiders.lyrics import LyricsSpider, answer_for_text
 Track = dict[str, Any]
 
 _TIMESTAMP = re.compile(r"[\[<]\d{1,3}:\d\d(?:[.:]\d{1,3})?[\]>]")
+_SEVERAL_STAMPS = re.compile(r"\d\] ?\[\d{1,3}:\d\d")
 _LRC_HEADER = re.compile(r"\[(ar|al|ti|au|by|re|ve|id|la|length|offset|tool):(?! ?instrumental)")
 _DURATION_TOLERANCE = 0.05
 _LONGEST_SECONDS = 3600  # the API refuses more
@@ -23,7 +24,10 @@ _LONGEST_SECONDS = 3600  # the API refuses more
 def _text(track: Track) -> str:
     if (plain := track.get("plainLyrics") or "").strip():
         return plain
-    lines = (track.get("syncedLyrics") or "").splitlines()
+    synced: str = track.get("syncedLyrics") or ""
+    if _SEVERAL_STAMPS.search(synced):
+        return synced  # such a line is sung at each stamp, and the cleaner writes that out
+    lines = synced.splitlines()
     sung = (_TIMESTAMP.sub("", line) for line in lines if not _LRC_HEADER.match(line))
     return "\n".join(" ".join(line.split()) for line in sung).strip()
 

@@ -1,12 +1,15 @@
 """Choosing and describing sources, checking them, and the Hot 100 archive."""
 
+import json
 import re
 
 import pytest
 
-from crawler.answer import Song
+from crawler.answer import Page, Song
 from crawler.names import is_same_song, spellings
 from crawler.sources import all_sources, choose_sources
+from crawler.spiders.lrclib import LrclibSpider
+from etl.clean.cleaner import clean
 from lyricsdb.errors import UserError
 from tests.crawler.loopback import MISS, mirrors, serve, serve_all, track
 from versebase.crawling import crawl
@@ -116,3 +119,10 @@ def test_the_hot_100_archive_is_imported(db):
         ("Boat, Café", "hot-100", 1999, 1),
         ("Kite", "hot-100", 1999, 2),
     ]
+
+
+def test_a_synced_line_with_several_stamps_is_sung_at_each():
+    synced = "[00:01.00][00:09.00]Rain on tin\n[00:05.00]Wind in wires"
+    page = Page(LOCAL, json.dumps(track("Ada Vale", "Kite", None, syncedLyrics=synced)))
+    lyrics = LrclibSpider.read(Song("Ada Vale", "Kite"), page).facts["lyrics"]
+    assert clean(lyrics).text == "Rain on tin\nWind in wires\nRain on tin"
