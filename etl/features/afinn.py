@@ -14,7 +14,7 @@ FEATURES = (
         "afinn_valence",
         "Mean valence of the tokens that AFINN-111 lists. NULL if it lists none.",
         ("SE",),
-        "Wurzinger 2017, 5.2.3",
+        "Wurzinger 2017, 5.2.3; Nielsen 2011",
         low=-5,
         high=5,
     ),

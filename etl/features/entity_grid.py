@@ -7,7 +7,7 @@ from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, Span, ratio
 from etl.features.discourse.sentences import Sentences, Syntax
 
-_CITATION = "Fang 2016, 3.3.3"
+_CITATION = "Fang 2016, 3.3.3; Barzilay and Lapata 2008"
 _ROLES = {"S": "subject", "O": "object", "X": "other", "-": "absent"}
 _PRECEDENCE = "SOX"
 # As in Barzilay and Lapata, a passive's subject is an object, and its agent a subject.

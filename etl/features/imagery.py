@@ -42,7 +42,7 @@ FEATURES = tuple(
         _feature_name(category),
         f"Share of tokens in the Regressive Imagery category {category} ({branch}).",
         ("SE",),
-        "Wurzinger 2017, 5.2.3",
+        "Wurzinger 2017, 5.2.3; Martindale 1975",
         high=1,
     )
     for branch, categories in _CATEGORIES.items()

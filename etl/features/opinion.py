@@ -10,7 +10,7 @@ FEATURES = (
         "opinion_score",
         "Positive minus negative tokens, over all that the Opinion Lexicon lists. NULL if none.",
         ("SE",),
-        "Wurzinger 2017, 5.2.3",
+        "Wurzinger 2017, 5.2.3; Hu and Liu 2004",
         low=-1,
         high=1,
     ),

@@ -4,6 +4,7 @@ from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, ratio
 from etl.features.lexical.counts import count_of, token_counts, token_total
 
+# Wurzinger's own lists, which lack the "thou" and "thee" that coreference knows.
 _GROUPS = {
     "i": "i me my mine myself",
     "you": "you your yours yourself yourselves",

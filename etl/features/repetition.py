@@ -14,7 +14,7 @@ FEATURES = (
         "Share of the words' bytes that is saved by pointing back to earlier text (DEFLATE with "
         "its fixed codes, so letter frequencies save nothing). High in a repetitive song.",
         ("EXTRA",),
-        "Ziv and Lempel's 1977 method, as specified in RFC 1951",
+        "Ziv and Lempel 1977, as specified in RFC 1951",
         high=1,
         depends_on_length=True,
     ),

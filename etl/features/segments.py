@@ -9,7 +9,7 @@ from etl.features.discourse.sentences import Sentences
 from etl.features.discourse.spread import mean_and_deviation
 from etl.features.lexical.stop_words import stop_words
 
-_CITATION = "Fang 2016, 3.2"
+_CITATION = "Fang 2016, 3.2; Hearst 1997"
 _DEPARTURE = (
     "A boundary moves to the nearest line break, where NLTK moves it to a blank line. Stop "
     "words are spaCy's."

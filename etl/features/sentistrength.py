@@ -6,7 +6,7 @@ from etl.features.lexical.scores import LINE_DEPARTURE, mean_line_scores
 from etl.features.lexical.strength_rules import line_strengths
 from etl.resources.sentistrength import SENTISTRENGTH
 
-_CITATION = "Wurzinger 2017, 5.2.3"
+_CITATION = "Wurzinger 2017, 5.2.3; Thelwall 2017"
 _DEPARTURE = f"Our own code for the rules, over the word lists of 2019. {LINE_DEPARTURE}"
 
 FEATURES = (

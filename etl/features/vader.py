@@ -15,7 +15,15 @@ _LONGEST_LINE_WORDS = 100
 _NEUTRAL = (0.0, 0.0, 1.0, 0.0)
 
 FEATURES = tuple(
-    Feature(name, description, ("SE",), "Wurzinger 2017, 5.2.3", low, 1, LINE_DEPARTURE)
+    Feature(
+        name,
+        description,
+        ("SE",),
+        "Wurzinger 2017, 5.2.3; Hutto and Gilbert 2014",
+        low,
+        1,
+        LINE_DEPARTURE,
+    )
     for name, low, description in (
         ("vader_positive_ratio", 0, "Mean share of a line that VADER finds positive."),
         ("vader_negative_ratio", 0, "Mean share of a line that VADER finds negative."),

@@ -85,8 +85,8 @@ RECORDS = [
 def publish_toy(connection, *names, version="1"):
     """Declare a family with these features, and another that is skipped."""
     features = [
-        Feature(name, f"It's {name}.", ("LX" if "hum" in name else "SE",), "Fang 2016, 3.1",
-                depends_on_length=name.endswith("_count"))
+        Feature(name, f"It's {name}.", ("LX" if "hum" in name else "SE",),
+                "Fang 2016, 3.1; Vale 1999", depends_on_length=name.endswith("_count"))
         for name in names
     ]  # fmt: skip
     absent = [Feature("absent_ratio", "Needs a lexicon.", ("SE",), "Nobody")]

@@ -31,10 +31,12 @@ def test_the_command_writes_data_dictionary_versions_and_citations(marts, cli, t
     dictionary = {row["name"]: row for row in read_csv(tmp_path / "out.parquet.dictionary.csv")}
     assert list(dictionary) == list(frame.columns)
     assert all(row["description"] for row in dictionary.values())
-    assert dictionary["hum_count"].items() >= {"citation": "Fang 2016, 3.1", "version": "1"}.items()
+    assert dictionary["hum_count"]["citation"] == "Fang 2016, 3.1; Vale 1999"
+    assert dictionary["hum_count"]["version"] == "1"
     about = json.loads((tmp_path / "out.parquet.about.json").read_text())
     assert about["versions"]
     assert about["citations"][0].startswith("Jiakun Fang. Discourse Analysis")
+    assert about["citations"][1:] == ["Vale 1999"]
 
 
 def test_csv_keeps_ids_exact_formulas_inert_and_lyrics_whole(marts, tmp_path, monkeypatch):

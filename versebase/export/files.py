@@ -43,7 +43,8 @@ def _check_destination(path: Path) -> None:
 
 def _about(connection: Connection, options: Options, selection: Selection) -> str:
     features = [column for column in selection.columns if column.family]
-    works = sorted({str(feature.citation).partition(",")[0] for feature in features})
+    cited = (part for feature in features for part in str(feature.citation).split("; "))
+    works = sorted({part.partition(",")[0] for part in cited} - {"versebase"})
     about = {
         "versebase_version": version("versebase"),
         "data_digest": scalar(connection, "select digest from features.builds where step = 'etl'"),
