@@ -84,15 +84,19 @@ class Gaussians:
         gaps = np.count_nonzero(values[:, 1:] < values[:, :-1], axis=1)
         spans = values[:, 0] - values[:, -1]
         self.precisions = np.where(gaps, spans / gaps.clip(1), _PRECISION_OF_A_CONSTANT)
-        steps = np.rint(examples.columns / self.precisions)
+        steps = self._steps(examples.columns)
         classes = [steps[examples.labels == label] for label in range(examples.class_count)]
         self.means = np.column_stack([rows.mean(axis=0) for rows in classes])
         self.deviations = np.column_stack([rows.std(axis=0) for rows in classes]).clip(1 / 6)
         self.log_prior = _log_prior(examples, 1)
 
+    def _steps(self, rows: Array) -> Array:
+        """Counts often fall halfway between steps, where the noise of scaling must not decide."""
+        return np.asarray(np.rint((rows / self.precisions).round(8)))
+
     def log_joint(self, rows: Array, members: Array) -> Array:
         # Mirrored into the lower tail, where the normal distribution is exact.
-        offsets = -np.abs(np.rint(rows / self.precisions)[:, :, None] - self.means)
+        offsets = -np.abs(self._steps(rows)[:, :, None] - self.means)
         upper, lower = (special.ndtr((offsets + half) / self.deviations) for half in (0.5, -0.5))
         evidence = np.log((upper - lower).clip(_LEAST_PROBABILITY))
         return _log_joint(self.log_prior, evidence, members)
