@@ -44,7 +44,11 @@ def test_separation_is_the_kruskal_wallis_effect_without_repeats():
     values = pd.DataFrame(
         {"noise": generator.normal(size=90), "telling": telling, "double": 2 * telling, "flat": 1}
     )
-    shares = separating_features(values, pd.Series(numbers).astype(str))
+    genres = pd.Series(numbers).astype(str)
+    assert list(separating_features(values, genres, dict.fromkeys(values, "one")).index) == [
+        "telling"
+    ]
+    shares = separating_features(values, genres, {name: name for name in values})
     assert list(shares.index) == ["telling", "noise"]
     statistic = stats.kruskal(*(telling[numbers == number] for number in range(3))).statistic
     assert shares["telling"] == pytest.approx(statistic / 89)

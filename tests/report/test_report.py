@@ -5,9 +5,12 @@ from psycopg.conninfo import make_conninfo
 
 from lyricsdb.connection import connect, parameters, scalar
 from lyricsdb.errors import UserError
+from lyricsdb.executor import Workers
 from lyricsdb.records import Record, add_records
 from ml.defaults import run_experiment
 from ml.options import Options
+from ml.theses.presets import PresetOptions
+from ml.theses.run import run_preset
 from tests.report.reading import (
     DOLLARS,
     FORMULA,
@@ -40,6 +43,35 @@ def test_each_subject_has_its_figures(page):
     assert {"Repetitiveness", "Length in tokens"} <= set(titles["years"])
     assert "Coreferences per chain" in titles["popularity"]
     assert not re.search(r"\b(nan|None|inf)\b|<NA>", text_of(page, "td.number, p"))
+
+
+def test_the_presets_are_laid_out_as_in_the_theses(trained, tmp_path):
+    quick = {"folds": 3, "repeats": 1, "protocols": ("thesis",)}
+    sweep = {"sets": ("AU", "LI"), "classifiers": ("naive_bayes",), "playlists": 2, **quick}
+    fang, *_ = [
+        run_preset(trained, options, Workers(1))
+        for options in (
+            PresetOptions("genre", preset="fang-5.2", sets=("DR", "LEN"), **quick),
+            PresetOptions("popularity", preset="fang-5.3"),
+            PresetOptions("playlist", preset="wurzinger-6.4", **sweep),
+            PresetOptions("playlist", preset="wurzinger-6.3", max_size=20, **sweep),
+        )
+    ]
+    page = read(write_report(trained, tmp_path / "report.html"))
+    rows = csv_of(page, "F-scores (%) of normalised")
+    assert [row["Features"] for row in rows[-3:]] == ["Linear SVM: tf-idf", "LEN", "DR"]
+    query = (
+        "select score from ml.scores where run_id = %s and feature_set = 'DR' "
+        "and target = %s and metric = 'macro_f1'"
+    )
+    for heading, target in {"Average": "all", SCRIPT: SCRIPT}.items():
+        assert float(rows[-1][heading]) == pytest.approx(
+            100 * scalar(trained, query, [fang, target])
+        )
+    assert csv_of(page, "Rank-sum tests")[0]["In the thesis"] == "yes"
+    swept = csv_of(page, "mean accuracy (%) over 2 playlists")
+    assert float(swept[0]["Naive Bayes"]) >= float(swept[1]["Naive Bayes"])
+    assert sum(int(row["Playlists"]) for row in csv_of(page, "over all feature sets")) == 2
 
 
 def test_the_demo_says_that_it_proves_nothing(page):

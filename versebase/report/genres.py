@@ -1,6 +1,6 @@
 """The section on genres: the experiment, and the features that tell them apart."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import pandas as pd
 
@@ -32,8 +32,13 @@ _SAMPLE = """
 """
 
 
-def separating_features(values: pd.DataFrame, genres: "pd.Series[str]") -> "pd.Series[float]":
-    """Kruskal-Wallis epsilon squared of the best features, without those that repeat a better."""
+def separating_features(
+    values: pd.DataFrame, genres: "pd.Series[str]", families: Mapping[str, str]
+) -> "pd.Series[float]":
+    """Kruskal-Wallis epsilon squared of the best features, without those that repeat a better.
+
+    One from each family, or else counts that all follow length would fill the list.
+    """
     # A feature that few songs have, such as one from audio, could not be compared with the rest.
     ranks = values.loc[:, values.notna().mean() >= 0.5].rank()
     centred = ranks - ranks.mean()
@@ -43,7 +48,9 @@ def separating_features(values: pd.DataFrame, genres: "pd.Series[str]") -> "pd.S
     for name in shares.sort_values(ascending=False, kind="stable").index:
         if len(chosen) == _MOST_FEATURES:
             break
-        if not any(abs(ranks[name].corr(ranks[other])) > _SAME_THING for other in chosen):
+        if families[name] not in map(families.get, chosen) and not any(
+            abs(ranks[name].corr(ranks[other])) > _SAME_THING for other in chosen
+        ):
             chosen.append(name)
     return shares[chosen]
 
@@ -58,7 +65,10 @@ def _separation(connection: Connection) -> Iterator[Block]:
     if genres.nunique() < 2:
         yield Text(f"Comparing genres takes two that have {_FEWEST_SONGS} usable songs each.")
         return
-    shares = separating_features(songs[features], genres)
+    query = "select name, family, depends_on_length from features.catalog"
+    catalogue = connection.execute(query).fetchall()
+    follows_length = {name: "yes" if follows else "no" for name, _, follows in catalogue}
+    shares = separating_features(songs[features], genres, dict(row[:2] for row in catalogue))
     if shares.empty:
         return
     values = songs[shares.index].astype(float)
@@ -72,21 +82,25 @@ def _separation(connection: Connection) -> Iterator[Block]:
     yield Text(
         f"These are the best of {len(features):,} features, chosen on the very songs shown, so "
         "their separation is flattered, most of all in a small corpus. They describe it, and test "
-        f"nothing. A feature that correlates above {_SAME_THING} with a better one is left out."
+        "nothing. Each family gives at most one, and a feature that correlates above "
+        f"{_SAME_THING} with a better one is left out."
     )
     yield Figure(
         f"Each genre's mean, in standard deviations from the mean of {basis}.",
         [plots.z_scores("Mean z-score", z_scores)],
     )
-    medians = values.groupby(genres).median().T
+    means = values.groupby(genres).mean().T
     yield Table(
         "The features that separate genres. Separation is the share of the variance in ranks that "
         f"genre explains (Kruskal-Wallis epsilon squared), on {basis}.",
         [
-            *(Column("Feature"), Column("Separation", ".2f")),
-            *(Column(str(genre), BRIEF, "Median") for genre in medians.columns),
+            *(Column("Feature"), Column("Separation", ".2f"), Column("Moves with length")),
+            *(Column(str(genre), BRIEF, "Mean") for genre in means.columns),
         ],
-        [[name, share, *medians.loc[str(name)]] for name, share in shares.items()],
+        [
+            [name, share, follows_length[name], *means.loc[str(name)]]
+            for name, share in shares.items()
+        ],
     )
 
 

@@ -149,7 +149,8 @@ def playlists(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
     if runs:
         yield Text(
             "The task is to tell a playlist's songs from as many others, so chance is 50%. "
-            "Overall scores are means over playlists, and their intervals resample playlists."
+            "Overall scores are means over playlists. Their intervals resample playlists or, "
+            "where those are few, treat the tested songs as independent."
         )
     yield from experiments(connection, runs, "Playlists", _details)
     total = scalar(connection, "select count(distinct playlist) from marts.playlist_tracks")

@@ -50,7 +50,7 @@ class Run:
     @property
     def options(self) -> str:
         """The settings that differ from the defaults."""
-        usual = dataclasses.asdict(PresetOptions(self.task, preset=self.preset))
+        usual = PresetOptions(self.task, preset=self.preset, embeddings=not self.preset).settings()
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())

@@ -24,7 +24,8 @@ def theses(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
     yield Text(
         "These repeat the experiments of Fang (2016) and Wurzinger (2017) on this corpus, so their "
         "scores are not comparable with the published ones. Here the thesis protocol also follows "
-        "them in fitting vocabulary, scaling and selection on all songs, test songs included."
+        "them in fitting vocabulary, scaling and selection on all songs, test songs included. "
+        "Intervals come from the spread between folds (Fang) or between playlists (Wurzinger)."
     )
     for run in sorted(runs, key=lambda run: list(PRESETS).index(str(run.preset))):
         preset = PRESETS[str(run.preset)]

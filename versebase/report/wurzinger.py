@@ -13,7 +13,7 @@ from versebase.report.blocks import Block, Column, Figure, Table, highest
 from versebase.report.runs import PROTOCOL_NAMES, Run
 from versebase.report.scores import Model, Scores, classifier_name
 
-_MOST_RANKED = 20
+_MOST_RANKED = 15
 _BY_SIZE = """
     select
         protocol, song_count as size, classifier,
@@ -52,7 +52,7 @@ def _sweep(run: Run, scores: Scores, protocol: str, playlists: int) -> Table:
     else:
         columns = [Column(classifier_name(classifier), ".1f") for classifier in classifiers]
     return Table(
-        f"{PROTOCOL_NAMES[protocol]}: mean {', '.join(metrics)} (%) over "
+        f"{PROTOCOL_NAMES[protocol]}: mean {', '.join(metrics).replace('f1', 'F1')} (%) over "
         f"{counted(playlists, 'playlist')}, with 95% intervals. Rows are ordered by their highest "
         "score, which that choice flatters; bold marks a column's highest. "
         f"The baselines' accuracies: {baselines}. {run.source}",
@@ -95,7 +95,8 @@ def accuracies(connection: Connection, run: Run) -> Iterator[Block]:
     playlists = by_size.groupby(["protocol", "size"])["playlists"].max()
     for protocol in scores.protocols:
         yield _sweep(run, scores, protocol, int(playlists.loc[[protocol]].sum()))
-    if ranking := connection.execute(_RANKING, [run.run_id, _MOST_RANKED]).fetchall():
+    ranking = connection.execute(_RANKING, [run.run_id, _MOST_RANKED]).fetchall()
+    if ranking and run.preset != BY_METRIC:
         yield Table(
             "The scalar features with the most information gain, averaged over playlists. "
             f"Ranked words are in ml.importances. {run.source}",
