@@ -49,7 +49,7 @@ def signs(connection: Connection, run: Run) -> dict[str, str]:
     return dict(connection.execute(_SIGNS, [run.run_id, _MOST_SIGNS]).fetchall())
 
 
-def _confusion(title: str, counts: pd.DataFrame, classes: Sequence[str]) -> Panel:
+def _confusion(title: str, counts: pd.DataFrame, classes: list[str]) -> Panel:
     matrix = counts.pivot(index="actual", columns="predicted", values="songs").fillna(0)
     shares = 100 * matrix.div(matrix.sum(axis=1), axis=0)
     shares = shares.reindex(index=classes, columns=classes, fill_value=0)

@@ -6,6 +6,8 @@ from scipy import special
 
 def group_means(values: "pd.Series[float]", groups: "pd.Series[int]") -> pd.DataFrame:
     """Each group's size, and its mean (`value`) with Student's 95% interval (`low`, `high`)."""
-    means = values.astype(float).groupby(groups).agg(size="count", value="mean", error="sem")
+    means: pd.DataFrame = (
+        values.astype(float).groupby(groups).agg(size="count", value="mean", error="sem")
+    )
     margin = special.stdtrit(means["size"] - 1, 0.975) * means.pop("error")
     return means.assign(low=means["value"] - margin, high=means["value"] + margin)

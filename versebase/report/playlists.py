@@ -118,8 +118,8 @@ def _profiles(connection: Connection, total: int) -> Iterator[Block]:
     yield Text("Profiles", "heading")
     drawn = profiles[profiles["usable"] > 0].head(_MOST_DRAWN)
     if names and len(drawn) > 1:
-        query = sql.SQL("select feature, mean, deviation from marts.feature_statistics")
-        corpus = read_frame(connection, query).set_index("feature").loc[names]
+        statistics = "select feature, mean, deviation from marts.feature_statistics"
+        corpus = read_frame(connection, statistics).set_index("feature").loc[names]
         z_scores = ((drawn[names] - corpus["mean"]) / corpus["deviation"]).rename(columns=MEASURES)
         z_scores.index = pd.Index(
             [f"{label(name)} ({size:,})" for name, size in drawn[["playlist", "usable"]].to_numpy()]

@@ -152,7 +152,7 @@ def calibration(axes: Axes, bins: pd.DataFrame, unit: str) -> None:
 @panel
 def ecdf(axes: Axes, series: Mapping[str, "pd.Series[float]"]) -> None:
     # The longest tail would squeeze the curves into a corner.
-    end = max(values.quantile(0.99, "higher") for values in series.values())
+    end = max(float(values.quantile(0.99, "higher")) for values in series.values())
     for (name, values), (colour, _), line in zip(series.items(), _LOOKS, ("-", "--"), strict=True):
         ordered = np.sort(values.to_numpy(float))
         steps = np.unique(ordered[np.linspace(0, len(ordered) - 1, _ECDF_POINTS).astype(int)])

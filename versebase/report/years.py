@@ -64,7 +64,7 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
     sizes = points.groupby("period")["song_count"].max()
     yield Text(f"Trends by {period}", "heading")
     yield Figure(
-        f"Means by {period}, with 95% intervals, on {counted(sizes.sum(), 'song')}; "
+        f"Means by {period}, with 95% intervals, on {counted(int(sizes.sum()), 'song')}; "
         f"a {period} with fewer than {_FEWEST_SONGS} is left out. "
         "Where length alone moves a feature, the points hold length constant and grey crosses "
         "give the plain means. The intervals treat songs as independent. "
