@@ -48,7 +48,7 @@ def plain_tfidf(songs, is_year):
         known = songs.drop(tested.index)
         model = make_pipeline(
             TfidfVectorizer(sublinear_tf=True, min_df=2, ngram_range=(1, 1 if is_year else 2)),
-            Ridge() if is_year else LinearSVC(class_weight="balanced"),
+            Ridge() if is_year else LinearSVC(C=0.3, class_weight="balanced"),
         )
         model.fit(known["lyrics"], known["label"])
         predicted[tested.index] = model.predict(tested["lyrics"])
@@ -106,8 +106,8 @@ def main():
         files, options = CORPORA[name]
         settings.choose_database(name)
         with connect() as connection:
-            import_files(connection, [arguments.data / file for file in files])
             if staleness(connection):
+                import_files(connection, [arguments.data / file for file in files])
                 run_etl(connection)
                 run_dbt("build", quiet=True)
             start = time.process_time()

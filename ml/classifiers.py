@@ -34,7 +34,8 @@ def _from_weka(name: str) -> Any:
 
 
 _CLASSIFIERS: dict[str, Maker] = {
-    "linear_svm": lambda seed: LinearSVC(class_weight="balanced", random_state=seed),
+    # On lyrics, this C makes a stronger tf-idf baseline than the library's 1.
+    "linear_svm": lambda seed: LinearSVC(C=0.3, class_weight="balanced", random_state=seed),
     "rbf_svm": lambda _: SVC(class_weight="balanced"),
     "logistic": lambda _: LogisticRegression(class_weight="balanced", max_iter=500),
     "naive_bayes": lambda _: GaussianNB(var_smoothing=1e-3),

@@ -1,6 +1,6 @@
 """The features and words that mattered to a default model."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -13,6 +13,9 @@ from ml.model.outcomes import Classes
 from ml.runlog import Importance
 
 _MOST = 20
+# Two features that correlate more than this say the same thing.
+_SAME_THING = 0.8
+_SONGS_FOR_CORRELATION = 2_000
 # A word of one or two artists is their mark, not their genre's, and would give away their lyrics.
 _FEWEST_GROUPS_A_WORD = 3
 
@@ -33,13 +36,32 @@ def group_counts(present: Matrix, groups: Array) -> Array:
     return np.bincount(occurrences % width, minlength=width)
 
 
+def distinct(order: Iterable[int], columns: Array, most: int) -> list[int]:
+    """The first columns in this order, less those that say the same as an earlier one."""
+    sample = columns[:_SONGS_FOR_CORRELATION]
+    chosen: list[int] = []
+    for place in order:
+        if (np.abs(correlations(sample[:, chosen], sample[:, [place]])) < _SAME_THING).all():
+            chosen.append(place)
+        if len(chosen) == most:
+            break
+    return chosen
+
+
 def _ranked(
-    targets: Sequence[str], kind: str, names: Sequence[str], weights: Array, effects: Array
+    targets: Sequence[str],
+    kind: str,
+    names: Sequence[str],
+    weights: Array,
+    columns: Matrix,
+    wanted: Array,
 ) -> Iterator[Importance]:
     # Pratt's measure. Of two correlated features, ridge may weigh one against its own effect.
+    effects = correlations(columns, wanted)
     shares = weights * effects
     for place, target in enumerate(targets):
-        best = [row for row in np.argsort(-shares[:, place])[:_MOST] if shares[row, place] > 0]
+        order = np.argsort(-shares[:, place], kind="stable")[: (shares[:, place] > 0).sum()]
+        best = distinct(order, columns, _MOST) if kind == "feature" else order[:_MOST].tolist()
         for rank, row in enumerate(best, 1):
             weight, effect = float(weights[row, place]), float(effects[row, place])
             yield Importance(target, kind, names[row], rank, weight, effect)
@@ -58,7 +80,7 @@ def importances(model: Labeller, inputs: Inputs, labels: Array, groups: Array) -
         ranks, model.ridges[blocks.FEATURES].coefficients[:, shown]
     )
     weights = slopes * ranks.std(axis=0)[:, None]
-    found = list(_ranked(names, "feature", features.names, weights, correlations(ranks, targets)))
+    found = list(_ranked(names, "feature", features.names, weights, ranks, targets))
 
     spelled, places = words.tfidf.selection(inputs.terms)[: len(inputs.terms.words)].nonzero()
     columns = words.encode(inputs)[:, places]
@@ -66,4 +88,4 @@ def importances(model: Labeller, inputs: Inputs, labels: Array, groups: Array) -
     spreads *= group_counts(columns, groups) >= _FEWEST_GROUPS_A_WORD
     weights = model.ridges[blocks.WORDS].coefficients[places, shown] * spreads[:, None]
     vocabulary = [inputs.terms.words[number] for number in spelled]
-    return [*found, *_ranked(names, "word", vocabulary, weights, correlations(columns, targets))]
+    return [*found, *_ranked(names, "word", vocabulary, weights, columns, targets)]

@@ -4,6 +4,8 @@ import contextlib
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Protocol, TypeVar
 
+import psutil
+
 from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers, run_batches
 from lyricsdb.terminal import note, progress
@@ -20,6 +22,9 @@ DEFAULT_FOLDS = 5
 SHUFFLED = "shuffled"
 # Below this, starting worker processes takes longer than the fits.
 _FEWEST_SONGS_FOR_WORKERS = 500
+# A worker's peak memory, by which the default number of workers is limited.
+_BYTES_A_WORKER = 400_000_000
+_BYTES_A_SONG = 25_000
 _MOST_NAMED = 30
 
 
@@ -73,8 +78,10 @@ def protocols_left(run: Run, protocols: Sequence[str], task: str) -> list[str]:
 def run_jobs(
     work: Callable[[Job], Result], jobs: Sequence[Job], workers: Workers, songs: int, title: str
 ) -> Iterator[Result]:
-    if songs < _FEWEST_SONGS_FOR_WORKERS and workers == Workers():
-        workers = Workers(1)
+    if workers == Workers():
+        room = psutil.virtual_memory().available // (_BYTES_A_WORKER + _BYTES_A_SONG * songs)
+        few = songs < _FEWEST_SONGS_FOR_WORKERS
+        workers = Workers(1 if few else max(1, min(room, workers.processes)))
     with progress() as bars:
         yield from bars.track(run_batches(work, jobs, workers), len(jobs), description=title)
 

@@ -11,16 +11,13 @@ import pandas as pd
 from scipy import special, stats
 
 from ml.arrays import Array
-from ml.experiments.importance import group_counts
+from ml.experiments.importance import distinct, group_counts
 from ml.model.inputs import Inputs
 from ml.runlog import Importance
 
 _FALSE_DISCOVERY_RATE = 0.05
 _MOST = 10
 _FEWEST_ARTISTS_A_WORD = 3
-# Two features that correlate more than this say the same thing.
-_SAME_THING = 0.8
-_SONGS_FOR_CORRELATION = 2_000
 
 
 class Traits:
@@ -48,15 +45,11 @@ class Traits:
         effects = self.standard[rows].mean(axis=0)
         z_scores = effects * independent**0.5
         p_values = stats.false_discovery_control(2 * special.ndtr(-np.abs(z_scores)))
-        sample = self.standard[:_SONGS_FOR_CORRELATION]
-        chosen: list[int] = []
-        for place in np.argsort(-np.abs(z_scores), kind="stable"):
-            if p_values[place] > _FALSE_DISCOVERY_RATE or len(chosen) == _MOST:
-                return
-            overlap = sample[:, chosen].T @ sample[:, place] / len(sample)
-            if not (np.abs(overlap) > _SAME_THING).any():
-                chosen.append(place)
-                yield self.names[place], z_scores[place], effects[place]
+        order = np.argsort(-np.abs(z_scores), kind="stable")
+        for place in distinct(
+            order[p_values[order] <= _FALSE_DISCOVERY_RATE], self.standard, _MOST
+        ):
+            yield self.names[place], z_scores[place], effects[place]
 
     def _words(self, rows: Array) -> Iterator[tuple[str, float, float]]:
         present = self.has_word[rows]
