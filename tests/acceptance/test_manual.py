@@ -34,7 +34,7 @@ def test_the_python_page_runs_under_an_event_loop(built_db):
     names = asyncio.run(notebook_cell())
     assert len(names["features"]) == 90
     assert names["result"]["evidence"]["end_rhymes"] == [0, 0, 1, 1]
-    assert list(names["model"].classes_) == ["country", "hip hop", "metal"]
+    assert list(names["model"].classes_) == ["country", "metal", "rap"]
 
 
 def test_the_example_family_counts_what_it_says():
