@@ -1,12 +1,9 @@
 """Crawling. Scrapy runs in a subprocess, because its reactor can start only once."""
 
-import contextlib
 import json
-import signal
 import subprocess
-import sys
 import tempfile
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -17,6 +14,7 @@ from lyricsdb.connection import connect, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.linking import link_songs
 from lyricsdb.terminal import note, print_table, progress
+from versebase.children import python_process
 
 
 @dataclass(frozen=True)
@@ -26,26 +24,6 @@ class SourceSummary:
     outcomes: dict[str, int]
     detail: str | None  # of the last answer
     stopped: str | None  # why the source was given up
-
-
-@contextlib.contextmanager
-def _crawler_process() -> Iterator["subprocess.Popen[str]"]:
-    # The child inherits the mask, so Ctrl-C reaches this process alone, which then ends it.
-    mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
-    try:
-        process = subprocess.Popen(
-            [sys.executable, "-P", "-m", "crawler"],  # -P: not a user's own crawler.py
-            stdin=subprocess.PIPE,
-            stdout=subprocess.PIPE,
-            text=True,
-        )
-    finally:
-        signal.pthread_sigmask(signal.SIG_SETMASK, mask)
-    with process:
-        try:
-            yield process
-        finally:
-            process.kill()
 
 
 def _run_spiders(
@@ -63,7 +41,10 @@ def _run_spiders(
         "arguments": arguments,
     }
     summaries: list[SourceSummary] = []
-    with _crawler_process() as process, progress() as bars:
+    with (
+        python_process("-m", "crawler", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
+        progress() as bars,
+    ):
         assert process.stdin and process.stdout
         print(json.dumps(job), file=process.stdin, flush=True)
         tasks = {}

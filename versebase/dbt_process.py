@@ -6,7 +6,6 @@ when it closes, however the parent ended, this process ends too.
 
 import gc
 import os
-import signal
 import socket
 import sys
 import threading
@@ -37,7 +36,6 @@ def _run(arguments: list[str]) -> str | None:
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends this process
     parent = socket.socket(fileno=int(sys.argv.pop(1)))
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     cause = _run(sys.argv[1:])

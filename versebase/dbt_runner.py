@@ -5,15 +5,15 @@ import os
 import re
 import socket
 import subprocess
-import sys
 
 from lyricsdb import freshness, settings
 from lyricsdb.connection import client_environment, connect, database_folder, exclusive
 from lyricsdb.errors import UserError
 from lyricsdb.terminal import note
+from versebase.children import python_process
 
 # When dbt is stopped, Python frees its semaphores and would warn the user that it had to.
-_PROCESS = [sys.executable, "-P", "-W", "ignore:resource_tracker", "-m", "versebase.dbt_process"]
+_PROCESS = ["-W", "ignore:resource_tracker", "-m", "versebase.dbt_process"]
 # Other commands, such as `docs serve`, may run for hours and need not hold up the ETL.
 _BUILDING_COMMANDS = {"build", "retry", "run", "seed", "test"}
 # dbt wraps each cause in lines that say where it happened.
@@ -66,13 +66,15 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
             environment["VERSEBASE_BUILD_LOCKED"] = "1"
             arguments += _standing_vars(arguments)
         ours, theirs = map(stack.enter_context, socket.socketpair())
-        process = subprocess.run(
-            [*_PROCESS, str(theirs.fileno()), *arguments],
+        with python_process(
+            *_PROCESS,
+            str(theirs.fileno()),
+            *arguments,
             env=environment,
             pass_fds=[theirs.fileno()],
             stdout=subprocess.PIPE if quiet else None,
-            encoding="utf-8",
-        )
+        ) as process:
+            printed, _ = process.communicate()
         if process.returncode:
             theirs.close()
             cause = _WRAPPING.sub("", ours.recv(4096).decode(errors="replace"))
@@ -81,5 +83,5 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
                 f"Put that right and run the command again. The log is in "
                 f"{environment['DBT_LOG_PATH']}."
             )
-    if process.stdout:
-        note(process.stdout.rstrip())
+    if printed:
+        note(printed.rstrip())
