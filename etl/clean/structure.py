@@ -48,8 +48,10 @@ class _Writer:
         self.changes = changes
         self.stanzas = [_Stanza()]
         self.previous: _Stanza | None = None
+        self.openings: set[str] = set()  # the first line of each finished stanza
         self.labelled: dict[tuple[str, str], _Stanza] = {}
         self.has_stanzas = None in items or sum(isinstance(item, Mark) for item in items) > 3
+        self.has_gaps_under_labels = any(map(_opens_verse_after_gap, items, items[1:], items[2:]))
         # A count that stood above the current stanza, and is due at its end.
         self.due: tuple[int, str] | None = None
         self.room = limits.CLEAN_CHARACTERS - sum(
@@ -90,6 +92,7 @@ class _Writer:
         self.stanzas.append(_Stanza())
         if stanza.lines:
             self.previous = stanza
+            self.openings.add(stanza.lines[0])
         if due:
             times, written = due
             is_wanted = self._is_bounded(stanza) and not _is_periodic(stanza.lines, times)
@@ -149,7 +152,8 @@ class _Writer:
     ) -> bool:
         """A label is expanded only if its text is not there already."""
         source = next(filter(None, sources), None)
-        if source is None or (beneath and not direction.is_repeat):
+        has_own_text = beneath or (below_gap and self.has_gaps_under_labels)
+        if source is None or (has_own_text and not direction.is_repeat):
             return False
         following = bigrams("\n".join(beneath or below_gap))
         known = bigrams("\n".join(source.lines[:_LINES_COMPARED])[:2000])
@@ -191,6 +195,8 @@ class _Writer:
     def _repeat_nearby(self, mark: Mark, beneath: list[str]) -> None:
         """A count with no section: for the stanza that it opens or closes, or the line above."""
         times = mark.direction.times or 1
+        if beneath and not (mark.direction.is_repeat or self.due) and beneath[0] in self.openings:
+            self._close()  # a stanza returns, and the count is for that
         is_inside = beneath and len(self.current.lines) > _COUNTED_LINES
         count = mark.direction.last_lines or (1 if is_inside else None)
         if count:
@@ -208,6 +214,14 @@ class _Writer:
             self._close()
         stanza = self.previous
         return self._again(stanza, times - 1) if stanza and self._is_bounded(stanza) else []
+
+
+def _opens_verse_after_gap(label: Item, gap: Item, line: Item) -> bool:
+    """A verse is seldom a bare reference, so this shows a text that leaves a gap under labels."""
+    if not (isinstance(label, Mark) and gap is None and isinstance(line, Sung)):
+        return False
+    kinds = [target.kind for target in label.direction.targets]
+    return kinds == ["verse"] and not label.direction.is_repeat
 
 
 def _is_periodic(lines: list[str], times: int) -> bool:

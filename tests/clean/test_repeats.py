@@ -86,6 +86,10 @@ def test_a_count_that_opens_a_stanza():
     assert stanzas(f"[Chorus x2]\n{CHORUS}") == [CHORUS, CHORUS]
 
 
+def test_a_count_above_a_returning_stanza_is_for_that_stanza():
+    assert stanzas(f"{CHORUS}\n\n{VERSE}\n(x2)\n{CHORUS}") == [CHORUS, VERSE, CHORUS, CHORUS]
+
+
 def test_last_lines():
     last_two = VERSE.split("\n", 1)[1]
     assert stanzas(f"{VERSE}\nrepeat last two lines 3 times") == [
@@ -105,6 +109,11 @@ def test_last_lines():
 )
 def test_text_that_is_written_out_is_not_added_again(again, expected):
     assert stanzas(f"[Chorus]\n{CHORUS}\n\n{VERSE}\n\n{again}") == [CHORUS, VERSE, expected]
+
+
+def test_where_labels_stand_apart_a_reworded_chorus_is_no_reference():
+    text = f"[Chorus]\n\n{CHORUS}\n\n[Verse]\n\n{VERSE}\n\n[Chorus]\n\n{OTHER}\n\n[Chorus]"
+    assert stanzas(text) == [CHORUS, VERSE, OTHER, OTHER]
 
 
 def test_a_chorus_whose_end_is_unknown_is_not_repeated():
