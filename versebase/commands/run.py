@@ -32,7 +32,6 @@ def command(
     from etl.ingest.importer import import_files
     from lyricsdb.connection import connect, scalar
     from versebase.crawling import crawl
-    from versebase.pipeline import build_and_train, report
 
     with connect() as connection:
         import_files(connection, files, options)
@@ -40,5 +39,8 @@ def command(
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")
         if crawling:
             crawl(only_missing=True)
+        # Only now, so that a mistake in a file is reported before scikit-learn has loaded.
+        from versebase.pipeline import build_and_train, report
+
         build_and_train(connection, workers, thesis_rule=thesis_rule, background=background)
         report(connection)
