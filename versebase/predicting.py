@@ -26,6 +26,8 @@ _ROWS_A_BATCH = 250
 
 
 def saved_model_file(task: str) -> Path:
+    if task.lower() == "playlist":
+        raise UserError("A playlist model ranks stored songs.\nUse `versebase recommend PLAYLIST`.")
     with connect() as connection:
         latest = latest_model(connection, task)
         if latest is None or not latest.path.exists():

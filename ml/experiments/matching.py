@@ -154,7 +154,8 @@ def run_matching(connection: Connection, options: Options, workers: Workers) -> 
             drawn[p].cases.groupby(["playlist", "repeat", "fold"]).ngroups for p in protocols
         )
         fits = tasks * (len(contenders) - 1) + with_default * len(jobs) + to_save
-        note(f"Training {len(data.names):,} playlists among {len(corpus):,} songs: {fits:,} fits.")
+        which = f"{len(data.names):,} playlists" if len(data.names) > 1 else data.names[0]
+        note(f"Training {which} among {len(corpus):,} songs: {fits:,} fits.")
         results = running.run_jobs(work, jobs, workers, len(corpus), options.task)
         for protocol, folds in running.by_protocol(results, [job.protocol for job in jobs]):
             order = np.concatenate([fold.cases for fold in folds]).argsort()

@@ -81,7 +81,7 @@ def test_predict_without_a_model_says_how_to_get_one(trained, invoke, new_songs)
 
 
 def test_recommend_ranks_the_one_outsider_that_fits_first(trained, invoke):
-    result = invoke("recommend", "seaside", "--csv", "--top", 0)
+    result = invoke("recommend", "seaside", "--csv")
     rows = rows_of(result)
     assert rows[0]["title"] == "Solo 1"
     assert len(rows) == 123 - 18 - 1  # neither its own songs, nor a song and its cover both

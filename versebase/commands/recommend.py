@@ -8,9 +8,9 @@ import click
 @click.command()
 @click.argument("playlist")
 @click.option("--background", metavar="DB", help="Take candidates from this corpus too.")
-@click.option("--top", type=click.IntRange(0), default=20, help="Songs to list: 20, or 0 for all.")
+@click.option("--top", type=click.IntRange(1), help="Songs to list. Default: 20, or all with --csv.")
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
-def command(playlist: str, background: str | None, top: int, as_csv: bool) -> None:
+def command(playlist: str, background: str | None, top: int | None, as_csv: bool) -> None:
     """Rank the songs that fit PLAYLIST, and say what holds it together.
 
     With no other songs to compare it with, describe the playlist instead.
@@ -28,7 +28,7 @@ def command(playlist: str, background: str | None, top: int, as_csv: bool) -> No
         note("There are too few other songs to rank. Add --background DB, naming another corpus.")
         print_profile(found.name, found.playlist, as_csv=as_csv)
         return
-    best = found.ranked[: top or None].itertuples(index=False)
+    best = found.ranked[: top or (None if as_csv else 20)].itertuples(index=False)
     rows = [
         (rank, artist, title, f"{score:.4f}", song_id)
         for rank, (song_id, artist, title, score) in enumerate(best, 1)
