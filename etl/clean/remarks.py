@@ -43,7 +43,7 @@ _MANNER = frozenset(
     """spoken whispered whispering whispers laughing laughs laughter giggles giggling chuckles sighs
     coughs coughing shouted screamed humming hums whistling scatting scat applause scratching
     scratches inaudible unintelligible incomprehensible indistinct vocalizing harmonizing
-    narration falsetto sung gunshot gunshots adlib adlibs sic""".split()
+    narration falsetto sung gunshot gunshots adlib adlibs sic moaning moans""".split()
 )
 _PRODUCTION = frozenset(
     """produced directed written sample sampled samples version video segue vocals lyrics lyric

@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 
 from etl.clean.changes import Changes
-from etl.clean.words import is_vocable, squashed, words
+from etl.clean.words import is_vocable, squashed, title_stem, words
 
 _HEADING = re.compile(r"([^\n]{1,700}?) Lyrics(?![a-z]? |[,.!?]+(?:\s|$))")
+_QUOTED_TITLE = re.compile(r'"([^\n]{1,200})"\n(?:\(feat\. [^\n]{1,200}\)\n)?\n')
 _MENU = re.compile(r"\d{1,5} Contributors?|Translations(?=\S)")
 _DESCRIPTION = re.compile(r".{0,1500}?(?:…|\.\.\.) ?Read More\b", re.S)
 _SHORT_DESCRIPTION = re.compile(r"[^\n\[]{40,600}[.!”](?=\[(?:Intro|Verse|Chorus))")
@@ -76,6 +77,10 @@ class Page:
 
 def strip_page(text: str, title: str | None, page: Page, changes: Changes) -> str:
     text = _strip_heading(text, title, page, changes)
+    quoted = _QUOTED_TITLE.match(text)
+    if quoted and title and squashed(quoted[1]) == squashed(title_stem(title)):
+        changes.record("page heading", quoted[0])
+        text = text[quoted.end() :]
     if "Read More" in text and (description := _DESCRIPTION.match(text)):
         changes.record("page description", description[0])
         text = text[description.end() :].lstrip()

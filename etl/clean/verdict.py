@@ -73,7 +73,8 @@ def _wordless(text: str, title: str | None, changes: Changes) -> Verdict | None:
         if any("instrumental" in change.before.lower() for change in changes):
             return "instrumental", "the text says so"
         return "no_lyrics", "nothing is left after cleaning" if changes else "the text is empty"
-    if _INSTRUMENTAL.fullmatch(plain):
+    is_note = text[0] == "(" and text[-1] == ")" and "\n" not in text
+    if _INSTRUMENTAL.fullmatch(plain) or (is_note and plain.endswith("instrumental")):
         return "instrumental", "the text says so"
     if _PLACEHOLDER.search(plain) and not (title and squashed(title) == squashed(text)):
         if "full lyrics" in plain and "\n\n" in text:

@@ -132,6 +132,12 @@ def test_a_label_that_is_the_title_is_sung():
     assert cleaned(f"Hook\n{BOTH}").text == BOTH
 
 
+def test_a_quoted_title_above_the_song_is_a_heading():
+    assert cleaned(f'"Paper Boat"\n(feat. Bo Finch)\n\n{BOTH}').text == BOTH
+    for sung in (f'"Row it home"\n\n{BOTH}', f'"Paper Boat"\n{BOTH}', f"Paper Boat\n\n{BOTH}"):
+        assert cleaned(sung).text == sung
+
+
 def test_a_credit_that_is_the_title_is_sung():
     text = f"Written by Mars\n{BOTH}"
     assert cleaned(text, "Written by Mars").text == text

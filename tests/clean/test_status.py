@@ -23,6 +23,7 @@ ESSAY = "\n".join(" ".join(f"Point {p}{n} is made here{n}{p}." for n in range(60
         ("Lyrics for this song have yet to be released. Please check back.", "no_lyrics"),
         ("these words are not in sync", "no_lyrics"),
         ("[Instrumental]", "instrumental"),
+        ("(Mostly hummed instrumental)", "instrumental"),
         ("♪ Instrumental ♪", "instrumental"),
         ("Paper Boat LyricsThis song is an instrumentalEmbed", "instrumental"),
         (
