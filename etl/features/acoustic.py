@@ -5,7 +5,8 @@ from etl.family import Family, Feature, Findings
 
 
 def _feature(name: str, description: str, low: float | None = 0, high: float | None = 1) -> Feature:
-    return Feature(name, description, ("AU",), "Wurzinger 2017, 5.1", low, high)
+    meaning = f"{description} NULL unless a file or a source supplied it."
+    return Feature(name, meaning, ("AU",), "Wurzinger 2017, 5.1", low, high)
 
 
 FEATURES = (
@@ -28,7 +29,7 @@ def compute(lyric: Lyric) -> Findings:
 
 FAMILY = Family(
     name="acoustic",
-    description="Spotify's acoustic values. NULL unless a file or a source supplied them.",
+    description="Spotify's acoustic values, as they were imported or crawled.",
     features=FEATURES,
     compute=compute,
     version=1,

@@ -15,6 +15,8 @@ from etl.features.discourse.weights import weights_version
 
 _CITATION = "Fang 2016, 3.1"
 _UNTAUGHT = "Always 0: the openly licensed gold data has next to no examples of the type {}."
+_RARE = "May be 0 throughout a corpus: lyrics seldom use the type {}."
+_RARE_TYPES = ("Instantiation", "Exception", "Restatement")
 _CONNECTIVES = {
     "connective": "words that can be connectives",
     "discourse_connective": "connectives that join clauses",
@@ -41,11 +43,11 @@ def _features() -> Iterator[Feature]:
         description = f"Discourse connectives of the {level} {senses[0]}"
         if len(senses) == 2:
             description += f" whose next one is of the {level} {senses[1]}"
-        untaught = next(
-            (_UNTAUGHT.format(sense) for sense in senses if sense in _NEVER_FOUND), None
-        )
+        notes = [_UNTAUGHT.format(sense) for sense in senses if sense in _NEVER_FOUND]
+        notes += [_RARE.format(sense) for sense in senses if sense in _RARE_TYPES]
+        note = notes[0] if notes else None
         yield Feature(
-            name, f"{description}.", ("DR",), _CITATION, departure=untaught, depends_on_length=True
+            name, f"{description}.", ("DR",), _CITATION, departure=note, depends_on_length=True
         )
     for name, meaning in _CONNECTIVES.items():
         for ending, description in {
