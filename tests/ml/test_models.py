@@ -98,3 +98,21 @@ def test_traits_find_a_real_difference_and_seldom_a_lucky_one():
     random = np.random.default_rng(0)
     lucky = [bool(traits.of("random", random.choice(SIZE, 20, replace=False))) for _ in range(100)]
     assert sum(lucky) <= 10
+
+
+def test_a_year_model_learns_a_word_that_came_and_went():
+    years = 1950.0 + np.arange(SIZE) % 50
+    marks = [["disco"] if 1970 <= year < 1980 else [] for year in years]
+    texts = [lyrics(number, "pop", *mark) for number, mark in enumerate(marks)]
+    inputs = replace(noise(1)[0], terms=count_terms(texts))
+    model = fit_labeller(inputs.take(np.arange(150)), years[:150], np.arange(150), [], [])
+    chances = model.chances(model.evidence(inputs.take(np.arange(150, SIZE))))
+    widths = model.outcomes.choose(chances, 0.9) - model.outcomes.choose(chances, 0.1)
+    # With the word or without it the mean year is the same, so a straight line learns nothing.
+    assert np.median(widths[20:30]) < 20 < 30 < np.median(widths[:20])
+
+
+def test_a_model_that_knows_nothing_picks_a_rare_class_rarely():
+    labels = (np.arange(SIZE) % 10 == 0).astype(int)
+    model = fit_labeller(noise(1)[0], labels, np.arange(SIZE), ["other", "top"], [])
+    assert 0.01 < model.chances(model.evidence(noise(2)[0])).argmax(axis=1).mean() < 0.25

@@ -3,6 +3,7 @@
 import subprocess
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -182,3 +183,9 @@ def test_outdated_marts_are_refused(untrained):
     add_records(untrained, [Record(source="file", artist="New", title="Song")])
     with pytest.raises(UserError, match="imported or crawled after"):
         run_experiment(untrained, Options("genre"))
+
+
+def test_the_manuals_query_gives_a_confusion_matrix(trained):
+    manual = (Path(__file__).parents[2] / "docs" / "experiments.md").read_text("utf-8")
+    cells = trained.execute(manual.split("```sql")[1].split("```")[0]).fetchall()
+    assert sum(songs for actual, _, songs in cells if actual == "metal") == 40

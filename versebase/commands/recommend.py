@@ -8,7 +8,9 @@ import click
 @click.command()
 @click.argument("playlist")
 @click.option("--background", metavar="DB", help="Take candidates from this corpus too.")
-@click.option("--top", type=click.IntRange(1), help="Songs to list. Default: 20, or all with --csv.")
+@click.option(
+    "--top", type=click.IntRange(1), help="Songs to list. Default: 20, or all with --csv."
+)
 @click.option("--csv", "as_csv", is_flag=True, help="Write CSV.")
 def command(playlist: str, background: str | None, top: int | None, as_csv: bool) -> None:
     """Rank the songs that fit PLAYLIST, and say what holds it together.
