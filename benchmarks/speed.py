@@ -94,9 +94,7 @@ def _measure(file: Path, size: int, peer: float | None, thorough: bool) -> None:
 @click.argument("data", type=click.Path(exists=True, path_type=Path))
 @click.option("--size", "sizes", type=int, multiple=True, default=(100, 10_000, 100_000))
 @click.option("--peer-python", type=click.Path(exists=True, path_type=Path))
-@click.option(
-    "--thorough-at", default=10_000, help="The size that also times each family."
-)
+@click.option("--thorough-at", default=10_000, help="The size that also times each family.")
 def main(data: Path, sizes: tuple[int, ...], peer_python: Path | None, thorough_at: int) -> None:
     real = _real(data)
     with tempfile.TemporaryDirectory() as name:

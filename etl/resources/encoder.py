@@ -72,7 +72,7 @@ def _files(model: str) -> ModelFiles:
     if model.lower() == "off":
         raise Unavailable(f"{SETTING} is off.")
     if not all(map(find_spec, _EXTRA)):
-        raise Unavailable("it needs an extra. Run `pip install 'versebase[embeddings]'`.")
+        raise Unavailable("it needs an extra. Run `pip install '.[embeddings]'` in the checkout.")
     return ModelFiles(_find(model, ["tokenizer.json"]), _find(model, _WEIGHTS))
 
 
