@@ -77,13 +77,13 @@ def _measure(file: Path, size: int, peer: float | None, thorough: bool) -> None:
         print(f"    {one_core.seconds / etl.seconds:.2f}x one core")
     print(f"  {'etl, nothing to do':28}{measuring.versebase('etl')}")
     dbt = measuring.versebase("dbt", "run")
-    print(f"  {'dbt run':28}{dbt}  {dbt.seconds / etl.seconds:.1%} of etl")
+    print(f"  {'dbt run':28}{dbt}  {dbt.cpu_seconds / etl.cpu_seconds:.1%} of etl's CPU")
     with connect() as connection:
         stored = scalar(connection, "select pg_database_size(current_database())")
     print(f"    {stored / usable / 1000:.1f} kB a song on disk")
     load, read_sql = measuring.python("-c", LOAD), measuring.python("-c", READ_SQL)
     print(f"  {'pandas.read_sql':28}{read_sql}")
-    print(f"  {'versebase.load':28}{load}  {read_sql.seconds / load.seconds:.1f}x")
+    print(f"  {'versebase.load':28}{load}  {read_sql.cpu_seconds / load.cpu_seconds:.1f}x by CPU")
     print(f"  {'report':28}{measuring.versebase('report')}")
     for family in sorted(installed_versions().keys() - {"cleaner"}) if thorough else ():
         cost = measuring.versebase("etl", "--recompute", family)

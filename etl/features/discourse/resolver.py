@@ -61,4 +61,7 @@ def chains(lyric: Lyric, choose: Chooser = best_antecedent) -> list[list[Mention
                 memory.add(mention)
             speakers.note(mention)
             entities[mention.entity] = None
-    return [entity.mentions for entity in entities if len(entity.mentions) > 1]
+    repeated = [entity.mentions for entity in entities if len(entity.mentions) > 1]
+    for entity in entities:
+        entity.mentions = []  # breaks the cycle with its mentions, which would be dear to collect
+    return repeated
