@@ -67,13 +67,14 @@ def test_analyze_puts_several_files_on_one_page_and_explains_an_unusable_one(inv
     assert invoke("analyze", "--html", "--json", "-").exit_code == 2
 
 
-def test_show_colours_a_terminal_but_a_name_cannot(trained, cli, monkeypatch):
+def test_show_colours_a_terminal_but_a_name_cannot(trained, cli, invoke, monkeypatch):
     monkeypatch.setenv("FORCE_COLOR", "1")
     monkeypatch.setenv("TERM", "xterm")
     monkeypatch.delenv("NO_COLOR", raising=False)
     output = cli("show", "YUNG PARALLAX feat. Someone", "five stars").stdout
     assert "\x1b[7;" in output
     assert SCRIPT in output and "[red]夜の歌 🎵 \ufffd[31m" in output
+    assert "\x1b" not in invoke("show", "Yung Parallax", "Five Stars", "--html").stdout
 
 
 def test_show_places_the_song_in_the_corpus(trained):

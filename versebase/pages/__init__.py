@@ -7,6 +7,8 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
+from lyricsdb.terminal import printable
+
 _PACKAGE = Path(__file__).parent.parent
 
 
@@ -24,12 +26,14 @@ def render(page: str, **values: object) -> str:
         lstrip_blocks=True,
     )
     script = _asset("pages/base.js") + _asset(f"{page}/page.js")
-    return environment.get_template(f"{page}/page.html").render(
+    filled = environment.get_template(f"{page}/page.html").render(
         style=Markup(_asset("pages/base.css") + _asset(f"{page}/page.css")),
         script=Markup(script),
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
         **values,
     )
+    # A page may be printed to a terminal.
+    return printable(filled)
 
 
 def counted(count: int, noun: str, plural: str | None = None) -> str:

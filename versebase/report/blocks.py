@@ -10,6 +10,7 @@ import pandas as pd
 
 from lyricsdb.terminal import printable
 from versebase.pages import brief
+from versebase.pages.measures import MEASURES
 
 # The format of numbers whose size is not known beforehand.
 BRIEF = "brief"
@@ -56,6 +57,10 @@ class Column:
             return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…", ""
         text = brief(float(cell)) if self.spec == BRIEF else format(cell, self.spec)
         return text.replace("-", "−"), ""
+
+
+def measure_column(name: str, group: str = "") -> Column:
+    return Column(MEASURES[name], ".0f" if name.endswith("_count") else "z.3f", group)
 
 
 @dataclass(frozen=True)
@@ -122,7 +127,7 @@ class Figure:
 
 @dataclass(frozen=True)
 class Text:
-    """Backticks enclose a command or the name of a relation."""
+    """Backticks enclose commands, but not in a heading or muted text, which hold users' names."""
 
     text: str
     kind: Literal["paragraph", "heading", "warning", "muted"] = "paragraph"

@@ -24,6 +24,7 @@ _LATEX = str.maketrans(
         "\n": " ",
     }
 )
+_SHRINK_TO_FIT = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%"
 _ALIGNMENTS = {"name": "l", "number": "r", "prose": r"p{0.3\linewidth}"}
 
 
@@ -104,13 +105,20 @@ def as_latex(table: Table) -> str:
     if table.is_long:
         lines = [
             r"% Needs \usepackage{booktabs,longtable}",
+            r"\begingroup\scriptsize\setlength{\tabcolsep}{3pt}",
             *(rf"\begin{{longtable}}{{{alignment}}}", _line([caption])),
-            *(*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}"),
+            *(*head, r"\endfirsthead", *head, r"\endhead", *body, r"\end{longtable}\endgroup"),
         ]
     else:
         lines = [
-            r"% Needs \usepackage{booktabs}",
-            *(r"\begin{table}", r"\centering\small", caption, rf"\begin{{tabular}}{{{alignment}}}"),
-            *(*head, *body, r"\end{tabular}", r"\end{table}"),
+            r"% Needs \usepackage{booktabs,graphicx}",
+            *(
+                r"\begin{table}",
+                r"\centering\small",
+                caption,
+                _SHRINK_TO_FIT,
+                rf"\begin{{tabular}}{{{alignment}}}",
+            ),
+            *(*head, *body, r"\end{tabular}}", r"\end{table}"),
         ]
     return "\n".join(lines) + "\n"

@@ -61,7 +61,8 @@ def _f_table(
         f"{PROTOCOL_NAMES[protocol]}: F-scores (%) of {variant} features, with 95% intervals, "
         f"on draws from {counted(run.song_count, 'song')}.{shown} "
         "Bold marks a column's highest score. "
-        f"Ahead of every other feature set by a corrected test at 5%: {winners or 'none'}. "
+        f"Baselines aside, sets ahead of all others by a corrected test at 5%: "
+        f"{winners or 'none'}. "
         f"{run.source}",
         [Column("Features"), *(Column("Average" if t == ALL else t, ".1f") for t, _ in cells)],
         rows,

@@ -11,7 +11,7 @@ from lyricsdb.frames import read_frame
 from versebase.pages.measures import MEASURES
 from versebase.pages.values import varying_features
 from versebase.report import plots
-from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text
+from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text, measure_column
 from versebase.report.drawing import label
 from versebase.report.experiments import experiments, not_trained, signs
 from versebase.report.means import group_means
@@ -136,10 +136,7 @@ def _profiles(connection: Connection, total: int) -> Iterator[Block]:
         [
             *(Column("Playlist"), Column("Tracks", ","), Column("Usable", ",")),
             *(Column("Artists", ","), Column("Median year", "d")),
-            *(
-                Column(MEASURES[name], ".0f" if name == "token_count" else ".3f", "Mean")
-                for name in names
-            ),
+            *(measure_column(name, "Mean") for name in names),
         ],
         list(profiles.itertuples(index=False, name=None)),
     )

@@ -1,6 +1,7 @@
 """The kinds of panel. Each takes its title first, in place of the axes."""
 
 import itertools
+import textwrap
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -31,8 +32,8 @@ def _legend_below(axes: Axes, inches: float = 0.42) -> None:
     )
 
 
-def _row_labels(axes: Axes, names: Sequence[object]) -> None:
-    axes.set_yticks(range(len(names)), [label(name, 36) for name in names])
+def _row_labels(axes: Axes, names: Sequence[str]) -> None:
+    axes.set_yticks(range(len(names)), names)
     axes.set_ylim(len(names) - 0.5, -0.5)
     axes.tick_params(axis="y", length=0)
 
@@ -70,7 +71,7 @@ def intervals(
         heights = np.arange(len(rows)) + (place - (len(series) - 1) / 2) * 0.3
         axes.hlines(heights, lows, highs, colour)
         axes.plot(values, heights, marker, color=colour, markersize=4, label=name)
-    _row_labels(axes, [label(row, 36) for row in rows])
+    _row_labels(axes, [textwrap.fill(label(row, 36), 21) for row in rows])
     axes.set_xlabel(unit)
     axes.grid(axis="x")
     _legend_below(axes)
@@ -102,7 +103,7 @@ def _heatmap(
         axes.set_xticks(range(len(names)), names, rotation=40, ha="right", rotation_mode="anchor")
     else:
         axes.set_xticks(range(len(names)), names)
-    _row_labels(axes, list(values.index))
+    _row_labels(axes, [label(name, 36) for name in values.index])
     axes.set(xlabel=values.columns.name, ylabel=values.index.name)
     axes.tick_params(length=0)
     axes.spines[:].set_visible(False)

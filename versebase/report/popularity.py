@@ -71,9 +71,14 @@ def _distributions(connection: Connection) -> Iterator[Block]:
 
 
 def popularity(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
-    yield from experiments(connection, runs, "Popularity")
     query = "select distinct label from marts.training_popularity"
     labels = {label for (label,) in connection.execute(query)}
+    if "top" in labels:
+        yield Text(
+            "A top song reached the head of a chart (its top 10, unless `top_rank` says otherwise) "
+            "or is on an undated list. Every other usable song counts as not top."
+        )
+    yield from experiments(connection, runs, "Popularity")
     if "top" not in labels:
         yield Text(
             "No usable song is a top song. Import a chart with a `rank` column, "

@@ -54,7 +54,8 @@ class Run:
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())
-            if (tuple(value) if isinstance(value, list) else value) != usual.get(name)
+            if value is not None
+            and (tuple(value) if isinstance(value, list) else value) != usual.get(name)
         }
         return "; ".join(f"{name.replace('_', ' ')}: {value}" for name, value in changed.items())
 
@@ -131,7 +132,7 @@ def provenance(connection: Connection, runs: list[Run]) -> Iterator[Block]:
         yield Text(
             f"Not shown: {counted(total - len(runs), 'run')}, of which {unfinished:,} unfinished; "
             "any others are earlier ones, or controls with shuffled labels. "
-            "All are in `marts.results`.",
+            "All are in marts.results.",
             "muted",
         )
     yield Table(

@@ -1,5 +1,6 @@
 """A default experiment's overall scores: a sentence, a table and a plot, with the baselines."""
 
+import math
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
@@ -7,7 +8,6 @@ import pandas as pd
 
 from ml.labels import ALL
 from ml.runlog import DEFAULT
-from versebase.pages import counted
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Estimate, Panel, Table, Text, is_missing
 from versebase.report.runs import PROTOCOL_NAMES, Run
@@ -37,10 +37,13 @@ class Model(NamedTuple):
     classifier: str
 
     @property
+    def reads(self) -> str:
+        return self.feature_set.replace("tfidf", "tf-idf").replace("+", " + ")
+
+    @property
     def name(self) -> str:
-        reads = self.feature_set.replace("tfidf", "tf-idf")
         baselines = {"chance": "Chance", "artefact": "Artefacts only"}
-        return baselines.get(self.classifier, f"{classifier_name(self.classifier)}: {reads}")
+        return baselines.get(self.classifier, f"{classifier_name(self.classifier)}: {self.reads}")
 
     @property
     def is_baseline(self) -> bool:
@@ -54,6 +57,7 @@ class Model(NamedTuple):
 
 
 CHANCE, ARTEFACTS = Model("none", "chance"), Model("artefact", "artefact")
+_LYRICS_ALONE = Model("lyrics", DEFAULT)
 
 
 class Scores:
@@ -72,7 +76,7 @@ class Scores:
             )
         )
         overall = self.frame[frame["target"] == ALL]
-        self.song_count = int(overall["song_count"].max())
+        self.song_counts: list[int] = overall.groupby("protocol")["song_count"].max().tolist()
         self.protocols: list[str] = sorted(set(overall["protocol"]))
         self.metrics = [metric for metric in _HEADINGS if metric in set(overall["metric"])]
         models = set(map(Model, overall["feature_set"], overall["classifier"]))
@@ -104,7 +108,9 @@ class Scores:
 def _spec(scores: Scores) -> str:
     """Errors are in the label's own unit, which may be small."""
     errors = scores.frame.loc[scores.frame["metric"] == "mae", "score"]
-    return ".1f" if errors.empty else ".2f" if errors.max() >= 1 else ".3g"
+    if errors.empty:
+        return ".1f"
+    return f".{max(2, 2 - math.floor(math.log10(errors.max() or 1)))}f"
 
 
 def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
@@ -119,8 +125,8 @@ def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
     value, interval = column.shown(result)
     text = (
         f"{'On artists that it had not seen' if protocol == 'strict' else 'With random folds'}, "
-        f"the default model has {name[metric]} of {f'{value}{unit} {interval}'.strip()}, "
-        f"against {column.shown(chance)[0]}{unit} for chance."
+        f"the default model ({scores.default.reads}) has {name[metric]} of "
+        f"{f'{value}{unit} {interval}'.strip()}, against {column.shown(chance)[0]}{unit} for chance."
     )
     if not scores.beats(CHANCE):
         text += " That is no clear sign of skill."
@@ -129,6 +135,9 @@ def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
     if gain.low is not None and gain.high is not None and not is_missing(gain.low):
         standing = "is ahead of" if gain.low > 0 else "is behind" if gain.high < 0 else ""
         text += f" The model {standing or 'does not differ clearly from'} the tf-idf baseline."
+    if scores.default != _LYRICS_ALONE:
+        alone = column.shown(scores.of(protocol, _LYRICS_ALONE, metric))[0]
+        text += f" With neither audio nor embeddings, its score is {alone}{unit}."
     yield Text(text)
 
 
@@ -140,11 +149,12 @@ def _table(run: Run, scores: Scores, subject: str) -> Table:
         (f"{main}_gain", "Gain on tf-idf", f"+z{spec}"),
         *((metric, _HEADINGS[metric], spec) for metric in others),
     ]
-    units = "track" if run.task == "playlist" else "song"
+    # Strict folds may leave out a playlist that random ones can test.
+    sizes = " and ".join(f"{count:,}" for count in dict.fromkeys(scores.song_counts))
+    units = "tracks" if run.task == "playlist" else "songs"
     cells = [(protocol, *metric) for protocol in scores.protocols for metric in shown]
     return Table(
-        f"{subject}: cross-validated scores on {counted(scores.song_count, units)}, "
-        f"with 95% intervals. {run.source}",
+        f"{subject}: cross-validated scores on {sizes} {units}, with 95% intervals. {run.source}",
         [
             Column("Model"),
             *(

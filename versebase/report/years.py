@@ -10,13 +10,13 @@ from versebase.pages import counted
 from versebase.pages.measures import MEASURES
 from versebase.pages.values import read_values
 from versebase.report import plots
-from versebase.report.blocks import BRIEF, Block, Column, Estimate, Figure, Table, Text
+from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text, measure_column
 from versebase.report.experiments import experiments, not_trained
 from versebase.report.means import group_means
 from versebase.report.runs import Run
 
 # Fewer songs give an interval so wide that it would flatten the other points.
-_FEWEST_SONGS = 5
+_FEWEST_SONGS = 10
 _SONGS_FOR_YEARLY_POINTS = 20
 _LENGTH = "token_count"
 _VIEWS = {"year": "marts.feature_trends", "decade": "marts.decade_trends"}
@@ -79,7 +79,7 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
         f"The means by {period} that are drawn above, with 95% intervals.",
         [
             *(Column(period.capitalize(), "d"), Column("Songs", ",")),
-            *(Column(MEASURES[name], BRIEF) for name, rows in series.items()),
+            *(measure_column(name) for name in series),
         ],
         [
             [when, size, *(estimates.get((when, name)) for name in series)]
