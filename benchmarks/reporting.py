@@ -49,6 +49,19 @@ def _multiply(connection: Connection, songs: int) -> None:
     connection.execute("vacuum analyze")
 
 
+def _measure(connection: Connection, path: Path) -> None:
+    name = connection.info.dbname
+    (song,) = connection.execute(
+        "select artist, title from marts.songs where status = 'ok' limit 1"
+    )
+    songs = scalar(connection, "select count(*) from marts.training_songs")
+    playlists = scalar(connection, "select count(distinct playlist) from marts.playlist_tracks")
+    print(f"{songs:,} usable songs, {playlists:,} playlists")
+    cost = versebase("report", "--db", name, "-o", path)
+    print(f"report {cost}, a file of {path.stat().st_size / 1e6:.1f} MB")
+    print(f"show   {versebase('show', '--db', name, *song)}")
+
+
 @click.command()
 @click.argument("database")
 @click.option("--songs", default=100_000)
@@ -59,13 +72,9 @@ def main(database: str, songs: int) -> None:
         server.execute(sql.SQL("create database {} template {}").format(*names))
         try:
             with connect(name) as connection:
-                query = "select artist, title from marts.songs where status = 'ok' limit 1"
-                (song,) = connection.execute(query)
+                _measure(connection, Path(folder, "report.html"))
                 _multiply(connection, songs)
-            path = Path(folder, "report.html")
-            print(f"report {versebase('report', '--db', name, '-o', path)}", end="")
-            print(f", a file of {path.stat().st_size / 1e6:.1f} MB")
-            print(f"show   {versebase('show', '--db', name, *song)}")
+                _measure(connection, Path(folder, "report.html"))
         finally:
             server.execute(sql.SQL("drop database {}").format(sql.Identifier(name)))
 

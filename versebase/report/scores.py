@@ -126,7 +126,8 @@ def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
     text = (
         f"{'On artists that it had not seen' if protocol == 'strict' else 'With random folds'}, "
         f"the default model ({scores.default.reads}) has {name[metric]} of "
-        f"{f'{value}{unit} {interval}'.strip()}, against {column.shown(chance)[0]}{unit} for chance."
+        f"{f'{value}{unit} {interval}'.strip()}, "
+        f"against {column.shown(chance)[0]}{unit} for chance."
     )
     if not scores.beats(CHANCE):
         text += " That is no clear sign of skill."
