@@ -36,8 +36,8 @@ def render(page: str, **values: object) -> str:
     return printable(filled)
 
 
-def counted(count: int, noun: str, plural: str | None = None) -> str:
-    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
 
 
 def brief(value: float) -> str:
