@@ -122,7 +122,7 @@ def test_no_three_words_of_a_lyric_are_in_the_report(page):
 
 def test_names_stay_text_in_tables_drawings_and_downloads(page):
     assert len(page.css("script")) == 1
-    assert {SCRIPT, FORMULA, DOLLARS} <= set(page.css("#genres td::text").getall())
+    assert {SCRIPT, FORMULA, DOLLARS} <= set(page.css("#genres td").xpath("string()").getall())
     assert {row["Class"] for row in csv_of(page, "Genre: the default")} == {
         SCRIPT,
         f"'{FORMULA}",
