@@ -98,7 +98,7 @@ def _print_sizes(connection: Connection, run_id: int, name: str) -> None:
     for protocol, rows in means.groupby("protocol"):
         grid = rows.pivot(index="song_count", columns="classifier", values="score")
         title = f"{name}, {_FOLDS[str(protocol)]}. Accuracy, averaged over the feature sets."
-        _print_grid(grid, "Songs", title)
+        _print_grid(grid[[name for name in CLASSIFIERS if name in grid]], "Songs", title)
 
 
 def _print_sweep(connection: Connection, run_id: int, metrics: Sequence[str], name: str) -> None:
