@@ -13,7 +13,13 @@ import spacy
 import textdescriptives
 
 # Not `quality`, which fails on spaCy 3.8.
-COMPONENTS = ("descriptive_stats", "readability", "dependency_distance", "pos_proportions")
+COMPONENTS = (
+    "descriptive_stats",
+    "readability",
+    "dependency_distance",
+    "pos_proportions",
+    "information_theory",
+)
 
 
 def main(pipeline_folder: str, songs_file: str) -> None:
