@@ -25,7 +25,7 @@ Result = TypeVar("Result")
 Command = TypeVar("Command", bound=Callable[..., Any])
 
 _RESTARTS = 3
-_THREAD_VARIABLES = ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS")
+_ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
 
 
 @dataclass(frozen=True)
@@ -67,9 +67,7 @@ def _exit_with_parent() -> None:
 
 def _start_worker() -> None:
     threading.Thread(target=_exit_with_parent, daemon=True).start()
-    # One thread each, as there is already a process for each core.
-    os.environ.update(dict.fromkeys(_THREAD_VARIABLES, "1"))
-    threadpoolctl.threadpool_limits(1)
+    os.environ.update(_ONE_THREAD)  # before NumPy loads, which would start a thread for each core
 
 
 @contextlib.contextmanager
@@ -103,8 +101,11 @@ def _dask_pool(address: str) -> Iterator[tuple[Executor, int]]:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
-def _in_database(database: str | None, work: Callable[[Batch], Result], batch: Batch) -> Result:
-    """A Dask worker inherits no environment, so each batch brings its `--db` along."""
+def _in_worker(database: str | None, work: Callable[[Batch], Result], batch: Batch) -> Result:
+    # There is already a process for each core, and threads would change the order of sums.
+    os.environ.update(_ONE_THREAD)
+    threadpoolctl.threadpool_limits(1)
+    # A Dask worker inherits no environment, so each batch brings its `--db` along.
     if database:
         settings.choose_database(database)
     else:
@@ -130,7 +131,7 @@ def run_batches(
         with threadpoolctl.threadpool_limits(1):
             yield from map(work, waiting)
         return
-    task = functools.partial(_in_database, settings.chosen_database(), work)
+    task = functools.partial(_in_worker, settings.chosen_database(), work)
     for _ in range(_RESTARTS + 1):
         unfinished: dict[int, Batch] = {}
         pool = (

@@ -6,7 +6,6 @@ The tests kill each victim once. For the long form: python -m tests.acceptance.c
 import contextlib
 import os
 import random
-import signal
 import subprocess
 import sys
 import tempfile
@@ -56,7 +55,6 @@ class Command:
             stdout=self.log,
             stderr=self.log,
             start_new_session=True,
-            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
 
     def finish(self, *, must_succeed=True):
@@ -71,7 +69,7 @@ class Command:
         found = []
         with contextlib.suppress(psutil.Error):
             for child in self.process.children():
-                if "resource_tracker" not in " ".join(child.cmdline()):
+                if "multiprocessing.resource_tracker import" not in " ".join(child.cmdline()):
                     found.append(child)
         return found
 

@@ -38,7 +38,7 @@ def test_off_is_unavailable(monkeypatch):
 def test_without_the_extra_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv(SETTING, str(tmp_path))
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
-    with pytest.raises(Unavailable, match=r"versebase\[embeddings\]"):
+    with pytest.raises(Unavailable, match=r"\.\[embeddings\]"):
         FAMILY.resources()
 
 
