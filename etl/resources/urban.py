@@ -9,20 +9,28 @@ from pathlib import Path
 from etl.resources.lexicon import GITHUB, Lexicon
 
 _ONE_WORD = re.compile(rb"[a-z][a-z']*")
+_PART = 50_000
 
 
 class Headwords:
-    """Sorted and searched by bisection: 1.4 million words load slowly as a set."""
+    """Sorted lines, searched by bisection: as objects, 1.4 million words would take 100 MB."""
 
     def __init__(self, compressed: bytes) -> None:
-        self._words = tuple(sorted(gzip.decompress(compressed).split()))
-        if not self._words:
+        words = sorted(gzip.decompress(compressed).split())
+        if not words:
             raise ValueError("it lists no words")
+        # Joining takes 80 bytes of scratch space for each item, so a part at a time.
+        parts = (words[start : start + _PART] for start in range(0, len(words), _PART))
+        self._lines = b"".join(b"\n".join(part) + b"\n" for part in parts)
+
+    def _word_at(self, place: int) -> bytes:
+        lines = self._lines
+        return lines[lines.rfind(b"\n", 0, place) + 1 : lines.find(b"\n", place)]
 
     def __contains__(self, word: str) -> bool:
         wanted = word.encode(errors="replace")
-        index = bisect_left(self._words, wanted)
-        return self._words[index : index + 1] == (wanted,)
+        place = bisect_left(range(len(self._lines) - 1), wanted, key=self._word_at)
+        return self._word_at(place) == wanted
 
 
 def _one_word_entries(files: Sequence[bytes]) -> bytes:
