@@ -79,7 +79,7 @@ def staleness(connection: Connection) -> str | None:
     changed = sorted(name for name in installed if built.get(name) != installed[name])
     if changed:
         return f"The features were computed before a change to: {', '.join(changed)}.\n{rebuild}"
-    marts = dict(
+    marts: dict[str, str] = dict(
         connection.execute(
             "select step, digest from features.builds "
             "where step <> 'etl' and to_regclass(step) is not null"

@@ -38,6 +38,10 @@ _SHAPES: dict[str, Callable[[Sequence[Span]], list[Any]]] = {
 }
 
 
+def _shaped(kind: str, spans: Sequence[Span]) -> list[Any]:
+    return _SHAPES[kind](spans) if kind in _SHAPES else _labelled(spans)
+
+
 def as_mapping(analysis: Analysis, file: str | None = None) -> dict[str, Any]:
     """What `analyze --json` prints. Values are rounded as the store's `real` columns are."""
     found = dict.fromkeys(_SHAPES, ()) | analysis.evidence
@@ -50,7 +54,7 @@ def as_mapping(analysis: Analysis, file: str | None = None) -> dict[str, Any]:
             name: None if value is None else float(str(np.float32(value)))
             for name, value in analysis.features.items()
         },
-        "evidence": {kind: _SHAPES.get(kind, _labelled)(spans) for kind, spans in found.items()},
+        "evidence": {kind: _shaped(kind, spans) for kind, spans in found.items()},
     }
 
 

@@ -47,7 +47,8 @@ class LyricFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         here = {entry.family.name: entry.version for entry in installed_families()}
         if changed := [name for name, fitted in self.versions_.items() if here.get(name) != fitted]:
             raise UserError(f"These families changed since `fit`: {', '.join(changed)}. Fit again.")
-        if isinstance(X, str) or (table := pd.DataFrame(X)).shape[1] > 1:
+        table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(list(X))
+        if isinstance(X, str) or table.shape[1] > 1:
             raise ValueError("LyricFeatures takes a list or one column of texts.")
         texts = [text if isinstance(text, str) else "" for text in table.to_numpy().ravel()]
         matrix = np.full((len(texts), len(self.feature_names_)), np.nan, np.float32)

@@ -96,4 +96,5 @@ class Encoder:
                 block = rows[start : start + _BLOCK_ROWS]
                 following[block] = layer(state, block)
             state, following = following, state
-        return state[tokens]
+        vectors: Floats = state[tokens]
+        return vectors

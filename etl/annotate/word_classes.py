@@ -18,8 +18,8 @@ _FORMS_OF_BE = frozenset({"is", "are", "was", "were", "'s", "'re"})
 class WordClasses:
     def __init__(self, pipeline: Language) -> None:
         self._vocab = pipeline.vocab
-        self._ruler: Any = pipeline.get_pipe("attribute_ruler")
-        self._lemmatizer: Any = pipeline.get_pipe("lemmatizer")
+        pipes: dict[str, Any] = dict(pipeline.pipeline)
+        self._ruler, self._lemmatizer = pipes["attribute_ruler"], pipes["lemmatizer"]
         # Rules about neighbours cannot be remembered by usage; see `apply_neighbour_rules`.
         lone = [rule for rule in self._ruler.patterns if max(map(len, rule["patterns"])) == 1]
         self._ruler.clear()
