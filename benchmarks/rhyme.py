@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 import click
 import numpy as np
@@ -75,6 +76,23 @@ def end_rhyme_rows(data: Path) -> Iterator[tuple[str, Iterable[Decision]]]:
     yield "Songs: same last vowel", line_pairs(songs, _by_last_vowel, 3)
     yield "Chicago test, adjacent lines", line_pairs(test, groups, 1)
     yield "Chicago test, up to 3 lines apart", line_pairs(test, groups, 3)
+
+
+def rhymed_words(file: Path) -> Iterator[Decision]:
+    """Whether each word of MCFlow's rap verses is part of any rhyme."""
+    rows: list[dict[str, Any]] = read_rows(file)
+    for verse in (verse for row in rows for verse in row["verses"]):
+        gold: list[bool] = []
+        for syllable, *_, label in verse["syllables"]:
+            word_so_far = syllable.startswith("-") and bool(gold) and gold.pop()
+            gold.append(word_so_far or label != ".")
+        text = "\n".join(verse["lines"])
+        words = list(re.finditer(r"\S+", text))
+        if len(words) == len(gold):
+            rhymed = np.zeros(len(text), bool)
+            for span in rhyme.compute(unparsed(text)).evidence.get("rhymes", ()):
+                rhymed[span.start : span.end] = True
+            yield from zip((rhymed[slice(*word.span())].any() for word in words), gold, strict=True)
 
 
 def correlations(data: Path) -> tuple[list[float], list[float]]:
@@ -168,6 +186,10 @@ def main(data: Path) -> None:
         zip(names, *columns, strict=True),
     )
     tasks = [
+        *(
+            (f"MCFlow {part}, rhymed words", rhymed_words(data / f"gold/mcflow/{part}.jsonl.gz"))
+            for part in ("dev", "test")
+        ),
         *end_rhyme_rows(data),
         ("Inferred chorus lines against labels", chorus_lines(lyrics, blank_lines=True)),
         ("The same without blank lines", chorus_lines(lyrics, blank_lines=False)),

@@ -5,8 +5,8 @@ from etl.family import Family, Feature, Findings
 from etl.features.sounds.pronunciation import sounds_version
 
 _SCORES = (
-    "Rhymes are scored by the published tables for stressed syllables; Rhyme Analyzer has a "
-    "second pair for unstressed ones."
+    "Stressed syllables are scored by the published tables. Rhyme Analyzer's tables for "
+    "unstressed ones are unpublished, so ours are counted afresh from songs."
 )
 _NO_END_PAIR = "NULL without an end pair."
 _NO_RHYME = "NULL without a rhyme."
@@ -119,6 +119,6 @@ FAMILY = Family(
     description="Rhymes within lines and between adjacent lines, perfect or not.",
     features=FEATURES,
     compute=compute,
-    version=1,
+    version=2,
     resources=sounds_version,
 )

@@ -1,5 +1,6 @@
 """The 24 rhyme features. Scores are sums of table cells: vowel + coda + stress."""
 
+from math import exp, log
 from statistics import median, pstdev
 
 import pytest
@@ -8,9 +9,11 @@ from hypothesis import strategies as st
 
 from benchmarks.rhyme import correlations
 from etl.features import rhyme
+from etl.features.sounds.scores import UNSTRESSED, VOWELS
 from tests.features.verses import values_of
 from tests.shared_data import shared
 from training.end_rhyme import unparsed
+from training.unstressed_scores import count_sounds
 
 # Each stanza holds one kind of rhyme, and nothing else in it scores above the anchor's 1.
 VERSE = """\
@@ -112,9 +115,21 @@ def test_a_longer_second_line_has_grown():
 
 def test_end_scores_of_a_two_syllable_rhyme():
     found = values("table\ncable")
-    score = (2.5 + 4.3 + 0.97) + (2.2 + 2.8 - 0.02)
+    score = (2.5 + 4.3 + 0.97) + (1.0 + 2.8 - 0.02)  # the second from the unstressed tables
     assert found["mean_end_score"] == pytest.approx(score)
     assert found["mean_end_syllable_score"] == pytest.approx(score / 2)
+
+
+def test_counting_scores_tells_the_rhymed_unstressed_vowel_from_the_others():
+    counts = count_sounds(["a table\na long cable\nhappy money"] * 100)[UNSTRESSED]
+    vowels, _, _ = counts.tables()
+    # Four of six unstressed vowels are AH, and all 100 pairs. One more pair is the prior.
+    by_chance = 100 * (4 / 6) ** 2
+    assert vowels[VOWELS["AH"], VOWELS["AH"]] == pytest.approx(
+        log((100 + exp(2.2)) / (by_chance + 1))
+    )
+    assert vowels[VOWELS["IY"], VOWELS["IY"]] < 0
+    assert vowels[VOWELS["OY"], VOWELS["OY"]] == pytest.approx(4.9)
 
 
 def test_unequal_codas_are_aligned():

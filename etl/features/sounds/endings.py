@@ -12,7 +12,7 @@ import numpy as np
 from etl.annotate.lyric import Line
 from etl.features.sounds.dictionary import Phones, is_vowel
 from etl.features.sounds.pronunciation import readings
-from etl.features.sounds.scores import CONSONANTS, VOWEL_SCORES, VOWELS
+from etl.features.sounds.scores import CONSONANTS, STRESSED, VOWEL_SCORES, VOWELS
 from etl.features.sounds.syllables import LONGEST_CODA, coda_score, pack
 
 FARTHEST = 4  # in lines
@@ -22,7 +22,7 @@ _MOST_SYLLABLES = 3
 _CLITICS = frozenset({"it", "'em", "em", "ya", "her", "him", "them", "us"})
 _NASALS = frozenset({"M", "N", "NG"})
 _SPELT_RIME = re.compile(r"[aeiouy]{1,3}[^aeiouy]{0,4}(?:e[sd]?)?$")
-_VOWEL_SCORES = VOWEL_SCORES.tolist()
+_VOWEL_SCORES = VOWEL_SCORES[STRESSED].tolist()
 
 
 class Rime(NamedTuple):
@@ -119,7 +119,7 @@ def _consonant_score(one: Phones, other: Phones) -> float:
     first, second = (
         pack(np.array([CONSONANTS[phone] for phone in phones], np.uint8)) for phones in (one, other)
     )
-    return float(coda_score(first, second, np.empty(LONGEST_CODA + 1)))
+    return float(coda_score(first, second, STRESSED, np.empty(LONGEST_CODA + 1)))
 
 
 def is_perfect(one: Ending, other: Ending) -> bool:

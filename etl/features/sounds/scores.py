@@ -1,6 +1,8 @@
-"""Hirjee and Brown's scores for pairs of sounds, and the codes that index them.
+"""Log odds that two sounds are paired by rhyme, and the codes that index them.
 
-Numba's cache holds a copy of these tables. After editing one, touch `syllables.py`.
+Each table's first index is STRESSED (Hirjee and Brown's published scores) or UNSTRESSED (ours, from
+`python -m training.unstressed_scores`). Numba's cache holds a copy of the tables: after editing
+one, touch `syllables.py`.
 """
 
 from pathlib import Path
@@ -9,29 +11,36 @@ import numpy as np
 from numpy.typing import NDArray
 
 Table = NDArray[np.float64]
+Rows = dict[str, list[float]]
+
+STRESSED, UNSTRESSED = range(2)
+VOWEL_FILES, CONSONANT_FILES = (
+    [Path(__file__).with_name(f"{kind}{sounds}_scores.txt") for kind in ("", "unstressed_")]
+    for sounds in ("vowel", "consonant")
+)
 
 
-def _rows(name: str) -> dict[str, list[float]]:
-    lines = Path(__file__).with_name(name).read_text(encoding="utf-8").splitlines()
+def _rows(file: Path) -> Rows:
+    lines = file.read_text(encoding="utf-8").splitlines()
     rows = (line.split() for line in lines if not line.startswith("#"))
     return {sound: list(map(float, scores)) for sound, *scores in rows}
 
 
-def _symmetric(triangle: list[list[float]]) -> Table:
-    table = np.zeros((len(triangle), len(triangle)))
-    for number, row in enumerate(triangle):
-        table[number, : number + 1] = table[: number + 1, number] = row
+def _symmetric(rows: Rows, first_column: int = 0) -> Table:
+    table = np.zeros((len(rows), len(rows)))
+    for number, row in enumerate(rows.values()):
+        table[number, : number + 1] = table[: number + 1, number] = row[first_column:]
     return table
 
 
-_vowels = _rows("vowel_scores.txt")
-_consonants = _rows("consonant_scores.txt")
+_vowels = list(map(_rows, VOWEL_FILES))
+_consonants = list(map(_rows, CONSONANT_FILES))
 # The published table leaves out the three sounds that never close an English word.
 for _sound in ("HH", "W", "Y"):
-    _consonants[_sound] = [-1.0, *[0.0] * len(_consonants), 2.3]
+    _consonants[STRESSED][_sound] = [-1.0, *[0.0] * len(_consonants[STRESSED]), 2.3]
 
-VOWELS = {sound: code for code, sound in enumerate(_vowels)}
-CONSONANTS = {sound: code for code, sound in enumerate(_consonants)}
-VOWEL_SCORES = _symmetric(list(_vowels.values()))
-CONSONANT_SCORES = _symmetric([row[1:] for row in _consonants.values()])
-UNMATCHED_SCORES = np.array([row[0] - 1 for row in _consonants.values()])
+VOWELS = {sound: code for code, sound in enumerate(_vowels[STRESSED])}
+CONSONANTS = {sound: code for code, sound in enumerate(_consonants[STRESSED])}
+VOWEL_SCORES = np.array([_symmetric(rows) for rows in _vowels])
+CONSONANT_SCORES = np.array([_symmetric(rows, 1) for rows in _consonants])
+UNMATCHED_SCORES = np.array([[row[0] for row in rows.values()] for rows in _consonants])

@@ -13,7 +13,9 @@ from etl.features.sounds.pronunciation import pronounce
 from etl.features.sounds.scores import (
     CONSONANT_SCORES,
     CONSONANTS,
+    STRESSED,
     UNMATCHED_SCORES,
+    UNSTRESSED,
     VOWEL_SCORES,
     VOWELS,
     Table,
@@ -33,6 +35,7 @@ WEAK_WORDS = frozenset(
 _WORD_END, _LINE_END, _FIRST_VOWEL = 30, 31, 32
 LONGEST_CODA = 6
 _HOPELESS_VOWELS = -2.0
+_GAP_SCORES = UNMATCHED_SCORES - 1
 _STRESS_SCORES = (-0.02, -0.80, 0.97)  # by how many of the two are stressed
 
 
@@ -78,6 +81,11 @@ def pack(sounds: Codes) -> int:
     return packed
 
 
+def unpack(packed: int) -> list[int]:
+    """The consonants' codes."""
+    return [(packed >> shift & 31) - 1 for shift in range(0, packed.bit_length(), 5)]
+
+
 @njit(cache=True)
 def _split(sounds: Codes) -> Integers:
     columns = np.empty((6, len(sounds)), np.int64)
@@ -104,25 +112,27 @@ def _split(sounds: Codes) -> Integers:
 
 
 @njit(cache=True)
-def coda_score(first: int, second: int, row: Table) -> float:
+def coda_score(first: int, second: int, table: int, row: Table) -> float:
     """The best alignment of two packed codas, per consonant of the longer. `row` is scratch."""
     if first < 32 and second < 32 and (first == 0) == (second == 0):
-        return float(CONSONANT_SCORES[first - 1, second - 1]) if first else 1.0
+        return float(CONSONANT_SCORES[table, first - 1, second - 1]) if first else 1.0
     row[0] = 0.0
     width = height = 0
     while second >> (5 * width):
-        row[width + 1] = row[width] + UNMATCHED_SCORES[(second >> (5 * width) & 31) - 1]
+        row[width + 1] = row[width] + _GAP_SCORES[table, (second >> (5 * width) & 31) - 1]
         width += 1
     while first >> (5 * height):
         mine = (first >> (5 * height) & 31) - 1
         diagonal = row[0]
-        row[0] += UNMATCHED_SCORES[mine]
+        row[0] += _GAP_SCORES[table, mine]
         for column in range(width):
             theirs = (second >> (5 * column) & 31) - 1
-            matched = diagonal + CONSONANT_SCORES[mine, theirs]
+            matched = diagonal + CONSONANT_SCORES[table, mine, theirs]
             diagonal = row[column + 1]
             row[column + 1] = max(
-                matched, diagonal + UNMATCHED_SCORES[mine], row[column] + UNMATCHED_SCORES[theirs]
+                matched,
+                diagonal + _GAP_SCORES[table, mine],
+                row[column] + _GAP_SCORES[table, theirs],
             )
         height += 1
     return float(row[width]) / max(width, height)
@@ -136,9 +146,13 @@ def pair_scores(vowel: Integers, stress: Integers, coda: Integers, reach: Intege
     for later in range(len(vowel)):
         for distance in range(1, reach[later] + 1):
             earlier = later - distance
-            score = VOWEL_SCORES[vowel[earlier], vowel[later]]
+            # As in Rhyme Analyzer, secondary stress counts for the codas but not for the vowels.
+            table = STRESSED if stress[earlier] == 1 or stress[later] == 1 else UNSTRESSED
+            score = VOWEL_SCORES[table, vowel[earlier], vowel[later]]
             if score >= _HOPELESS_VOWELS:
-                score += coda_score(coda[earlier], coda[later], row)
-                score += _STRESS_SCORES[int(stress[earlier] > 0) + int(stress[later] > 0)]
+                stresses = int(stress[earlier] > 0) + int(stress[later] > 0)
+                table = STRESSED if stresses else UNSTRESSED
+                score += coda_score(coda[earlier], coda[later], table, row)
+                score += _STRESS_SCORES[stresses]
             scores[later, distance] = score
     return scores
