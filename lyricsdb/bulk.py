@@ -1,9 +1,12 @@
 """Writing many rows at once, through COPY."""
 
-from collections.abc import Iterable, Sequence
+import selectors
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
-from psycopg import sql
+from psycopg import Cursor, sql
+from psycopg.abc import Buffer
+from psycopg.copy import LibpqWriter
 
 from lyricsdb.connection import Connection
 
@@ -17,6 +20,28 @@ def column_list(columns: Iterable[str]) -> sql.Composed:
     return sql.SQL(", ").join(map(sql.Identifier, columns))
 
 
+class _PacedWriter(LibpqWriter):
+    """Sends each block before taking the next: libpq moves all of a backlog at every send."""
+
+    def __init__(self, cursor: Cursor[Any], meanwhile: Callable[[], bool]) -> None:
+        super().__init__(cursor)
+        self._meanwhile = meanwhile
+
+    def write(self, data: Buffer) -> None:
+        super().write(data)
+        while self.connection.pgconn.flush():
+            if not self._meanwhile():
+                self._wait_for_room()
+
+    def _wait_for_room(self) -> None:
+        server = self.connection.pgconn
+        with selectors.DefaultSelector() as selector:
+            # A server that has something to say may not read until it is heard.
+            selector.register(server.socket, selectors.EVENT_READ | selectors.EVENT_WRITE)
+            selector.select()
+        server.consume_input()
+
+
 def copy_rows(
     connection: Connection,
     table: str,
@@ -24,12 +49,19 @@ def copy_rows(
     rows: Iterable[Sequence[Any]],
     *,
     types: Sequence[str] | None = None,
+    meanwhile: Callable[[], bool] = lambda: False,
 ) -> None:
-    """Append rows. Naming the columns' exact `types` selects the faster binary format."""
+    """Append rows. Naming the columns' exact `types` selects the faster binary format.
+
+    `meanwhile` does a little other work whenever the server is behind, and says if it found any.
+    """
     statement = sql.SQL("copy {} ({}) from stdin (format {})").format(
         relation(table), column_list(columns), sql.SQL("binary" if types else "text")
     )
-    with connection.cursor() as cursor, cursor.copy(statement) as copy:
+    with (
+        connection.cursor() as cursor,
+        cursor.copy(statement, writer=_PacedWriter(cursor, meanwhile)) as copy,
+    ):
         if types:
             copy.set_types(types)
         for row in rows:

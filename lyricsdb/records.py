@@ -88,7 +88,6 @@ _COPY_TYPES = {
     "genres": "bytea",
     "extra": "bytea",
 }
-_ROWS_A_TURN = 64  # few enough for a socket to hold
 _JSONB_VERSION = b"\x01"
 
 
@@ -105,19 +104,19 @@ def add_records(
     *,
     import_id: int | None = None,
     file_name: str | None = None,
-    meanwhile: Callable[[int], object] | None = None,
+    meanwhile: Callable[[], bool] = lambda: False,
 ) -> int:
     """Store the records that are new, all or none, and return how many they were.
 
     `file_name` stands in for a missing source. It is no part of the id, so a renamed file adds
-    nothing. `meanwhile(count)` is called every few rows, to work while the server stores them.
+    nothing. `meanwhile` is as in `copy_rows`.
     """
     new: dict[int, Record] = {}
     for record in records:
         new.setdefault(record.record_id, record)
 
     def rows() -> Iterator[tuple[object, ...]]:
-        for count, (record_id, record) in enumerate(new.items(), 1):
+        for record_id, record in new.items():
             yield (
                 record_id,
                 import_id,
@@ -127,8 +126,6 @@ def add_records(
                 _JSONB_VERSION + orjson.dumps(record.extra) if record.extra else None,
                 record.line,
             )
-            if meanwhile and count % _ROWS_A_TURN == 0:
-                meanwhile(_ROWS_A_TURN)
 
     with connection.transaction():
         # With one writer at a time, new rows can be copied straight in: half the work of a merge.
@@ -138,5 +135,6 @@ def add_records(
         # A prepared plan made for the empty table would go on scanning all of it.
         for (record_id,) in connection.execute(known, [ids], prepare=False):
             del new[record_id]
-        copy_rows(connection, "raw.records", _COLUMNS, rows(), types=list(_COPY_TYPES.values()))
+        types = list(_COPY_TYPES.values())
+        copy_rows(connection, "raw.records", _COLUMNS, rows(), types=types, meanwhile=meanwhile)
     return len(new)

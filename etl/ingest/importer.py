@@ -17,6 +17,7 @@ from lyricsdb.terminal import note, printable, progress
 
 _ROW_CHARACTERS = 1_000  # what any row costs in memory, beside its text
 _BATCH_CHARACTERS = 8_000_000
+_ROWS_A_TURN = 16  # read in less time than the server takes to empty the socket
 _SHOWN = 5
 
 
@@ -79,11 +80,10 @@ class _Batcher:
         self._rejections: list[Rejection] = []
         self._room = _BATCH_CHARACTERS
 
-    def read(self, count: int | None = None) -> None:
-        """Add that many rows, or all that the batch has room for."""
-        if self._room <= 0:
-            return
-        for item in itertools.islice(self._items, count):
+    def read(self, count: int | None = _ROWS_A_TURN) -> bool:
+        """Add that many rows, or all that the batch has room for. False if it added none."""
+        room = self._room
+        for item in itertools.islice(self._items, count if room > 0 else 0):
             if isinstance(item, Record):
                 self._records.append(item)
                 self._room -= _ROW_CHARACTERS + len(item.lyrics or "")
@@ -93,11 +93,12 @@ class _Batcher:
                 self._rejections.append(item)
                 self._room -= _ROW_CHARACTERS + len(item.text)
             if self._room <= 0:
-                return
+                break
+        return self._room < room
 
     def __iter__(self) -> Iterator[tuple[list[Record], list[Rejection]]]:
         while True:
-            self.read()
+            self.read(None)
             if not (self._records or self._rejections):
                 return
             batch = self._records, self._rejections
@@ -119,6 +120,8 @@ def _import(connection: Connection, reading: Reading) -> Account:
         bar = bars.add_task(f"Importing {printable(name)}", total=None)
         for records, rejections in batcher:
             with connection.transaction():
+                # The account's commit, below, waits for the disk on behalf of all batches.
+                connection.execute("set local synchronous_commit = off")
                 added = add_records(
                     connection,
                     records,
