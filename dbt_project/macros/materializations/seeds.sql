@@ -3,8 +3,10 @@
     environment variable that is set, the rows come from the file which that variable names.
 #}
 {% macro seed_query(node) %}
+    {# dbt's parse cache outlives an installation, and `root_path` would name the old one's folder. #}
+    {% set project = env_var('DBT_PROJECT_DIR', node.root_path) %}
     {% set path = env_var(node.config.meta.get('replaced_by', ''), '')
-        or node.root_path ~ '/' ~ node.original_file_path %}
+        or project ~ '/' ~ node.original_file_path %}
     {# dbt offers load_agate_table() only to `dbt seed`, and only for the project's own file. #}
     {% set agate_table = run_query("select 'any' as text") %}
     {% set dialect = {'encoding': 'utf-8-sig', 'sniff_limit': none} %}
