@@ -4,11 +4,12 @@ from typing import Any
 
 import pandas as pd
 import psycopg
+from psycopg import sql
 
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
-from lyricsdb.terminal import note
+from ml.label_values import read_labels
 from ml.options import TASKS, Options
 
 # The target of a whole run. A class or playlist of that name goes by another.
@@ -20,8 +21,6 @@ VIEWS = {
     "popularity": "marts.training_popularity",
     "playlist": "marts.training_playlists",
 }
-# Numbers with fewer distinct values than this, such as star ratings, are classes.
-_FEWEST_VALUES_OF_A_QUANTITY = 12
 
 
 def _users_rows(connection: Connection, query: str, option: str) -> list[tuple[Any, ...]]:
@@ -55,6 +54,11 @@ def chosen_songs(connection: Connection, where: str | None) -> list[int]:
 
 
 def _imported_column(connection: Connection, name: str) -> pd.DataFrame:
+    """Acoustic values, such as valence, are stored as features, and other columns as given."""
+    acoustic = "select name from features.catalog where family = 'acoustic' and name = lower(%s)"
+    if feature := scalar(connection, acoustic, [name]):
+        query = sql.SQL("select song_id, {}::text as label from marts.song_features")
+        return read_frame(connection, query.format(sql.Identifier(feature)))
     labels = read_frame(
         connection,
         "select song_id, value as label from marts.song_extras where lower(name) = lower(%s)",
@@ -82,19 +86,8 @@ def _users_labels(connection: Connection, options: Options) -> pd.DataFrame:
         )
     else:
         labels = _imported_column(connection, options.task).dropna()
-    spelled = labels["label"].astype(str).str.strip()
-    labels = labels.assign(label=spelled)[spelled != ""]
-    # "Sad" and "sad" are one class, under its commonest spelling.
-    commonest = sorted(labels["label"].value_counts().items(), key=lambda item: item[::-1])
-    spellings = {str(label).casefold(): label for label, _ in commonest}
-    labels["label"] = labels["label"].map(lambda label: spellings[label.casefold()])
-    numbers = pd.to_numeric(labels["label"].astype(str).str.replace(",", "."), errors="coerce")
-    is_number = numbers.abs() < float("inf")
-    if numbers.nunique() >= _FEWEST_VALUES_OF_A_QUANTITY and is_number.mean() > 0.9:
-        if not is_number.all():
-            note(f"Left out {(~is_number).sum():,} values of {options.task} that are not numbers.")
-        return labels.assign(label=numbers)[is_number]
-    return labels
+    values = read_labels(labels["label"], options.task)
+    return labels.loc[values.index].assign(label=values)
 
 
 def load_labels(connection: Connection, options: Options, view: str | None = None) -> pd.DataFrame:

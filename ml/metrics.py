@@ -8,13 +8,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import sparse
+from scipy import sparse, special
 
 from ml.arrays import Array
 from ml.runlog import Score
 
 _RESAMPLES = 1_000
 _RESAMPLES_AT_ONCE = 50
+_ERRORS = ("mae", "rmse")
 
 # Each metric's value on all songs, in each fold and in each resample, in that order.
 Estimates = Mapping[str, Array]
@@ -90,14 +91,27 @@ def mean_estimates(values: Array, seed: int) -> Array:
     return np.concatenate([[values.mean()], values.mean(axis=0), sums[2:, 0] / len(values)])
 
 
-def to_score(metric: str, estimates: Array, song_count: int) -> Score:
-    resampled = estimates[-_RESAMPLES:]
+def _interval(metric: str, score: float, resampled: Array, groups: float) -> tuple[float, float]:
+    """Percentiles of few groups lie too close, so they are widened as Student's t widens z."""
+    low, high = np.percentile(resampled, [2.5, 97.5])
+    is_share = metric not in _ERRORS and not metric.endswith("_gain")
+    if is_share and low == high:  # every answer was right, or none was, which proves no certainty
+        return wilson_interval(score, groups)
+    freedom = max(groups - 1, 1)
+    factor = special.stdtrit(freedom, 0.975) / special.ndtri(0.975) * (1 + 1 / freedom) ** 0.5
+    low, high = score + factor * (low - score), score + factor * (high - score)
+    return low if metric.endswith("_gain") else max(low, 0), min(high, 1) if is_share else high
+
+
+def to_score(metric: str, estimates: Array, song_count: int, groups: float) -> Score:
+    """`groups` is how many artists or playlists the score rests on."""
+    score, resampled = estimates[0], estimates[-_RESAMPLES:]
     defined = resampled[np.isfinite(resampled)]
-    low, high = np.percentile(defined, [2.5, 97.5]) if len(defined) else (None, None)
-    return Score(metric, estimates[0], low, high, song_count, estimates[1:-_RESAMPLES].tolist())
+    low, high = _interval(metric, score, defined, groups) if len(defined) else (None, None)
+    return Score(metric, score, low, high, song_count, estimates[1:-_RESAMPLES].tolist())
 
 
-def wilson_interval(share: float, count: int) -> tuple[float, float]:
+def wilson_interval(share: float, count: float) -> tuple[float, float]:
     """The 95% interval of a share of `count` independent trials."""
     spread = 1.96**2 / count
     centre = (share + spread / 2) / (1 + spread)

@@ -95,6 +95,15 @@ def _warn_of_artefacts(scores: pd.DataFrame, sign: int) -> None:
         )
 
 
+def _warn_of_chance(scores: pd.DataFrame, sign: int) -> None:
+    """On small or skewed labels tf-idf can fall below chance, and then even a guess gains on it."""
+    scores = scores[scores["protocol"] == scores["protocol"].min()]
+    chance = (sign * scores[scores["classifier"] == CHANCE]["score"]).max()
+    models = scores[~scores["classifier"].isin([CHANCE, ARTEFACT])]
+    if not ((sign * models[["ci_low", "ci_high"]]).min(axis=1) > chance).any():
+        note("No model is clearly better than chance here, so gains and signs may be noise.")
+
+
 def print_summary(connection: Connection, run_id: int, *, brief: bool = False) -> None:
     scores = read_frame(connection, "select * from ml.scores where run_id = %s", [run_id])
     task = scalar(connection, "select task from ml.runs where run_id = %s", [run_id])
@@ -113,6 +122,7 @@ def print_summary(connection: Connection, run_id: int, *, brief: bool = False) -
     shuffled = "" if set(scores["variant"]) == {DEFAULT} else ", labels shuffled"
     title = f"{task}{shuffled}: run {run_id}, with 95% intervals"
     print_table([*headers, *(_HEADINGS[metric] for metric in others)], rows, title=title)
-    _warn_of_artefacts(overall[overall["metric"] == main], -1 if main == "mae" else 1)
+    for warn in (_warn_of_chance, _warn_of_artefacts):
+        warn(overall[overall["metric"] == main], -1 if main == "mae" else 1)
     if not brief:
         _print_targets(connection, run_id, scores)

@@ -16,7 +16,7 @@ from ml.experiments import plain, running
 from ml.experiments.importance import importances
 from ml.experiments.plain import Contender
 from ml.experiments.songs import Labelled, load_labelled
-from ml.folds import assign_folds, protocol_groups, seed_for
+from ml.folds import assign_folds, protocol_groups, seed_for, strict_groups
 from ml.labels import ALL
 from ml.model import storage
 from ml.model.blend import views
@@ -27,6 +27,7 @@ from ml.options import Options
 from ml.runlog import DEFAULT, Cell, Importance, Run, Score, Split
 
 _QUANTITY_STRATA = 5
+_FEWEST_ARTISTS_TO_RESAMPLE = 5
 
 
 @dataclass(frozen=True)
@@ -98,19 +99,36 @@ def work(job: Job) -> Tested | Trained:
     return Tested(job.protocol, pd.concat(frames))
 
 
+def _units(data: Labelled, protocol: str) -> tuple[Array, Array]:
+    """What is resampled whole, and how many such units each class has, or else the corpus.
+
+    An artist's songs are not independent under either protocol. But where random folds test a class
+    of very few artists, the score speaks of just those artists, and their songs are resampled.
+    """
+    units = strict_groups(data.corpus.songs)
+    strata = data.labels if data.classes else np.zeros(len(units), int)
+
+    def counted() -> Array:
+        return pd.Series(units).groupby(strata).nunique().to_numpy()
+
+    if protocol != "strict":
+        few = counted()[strata] < _FEWEST_ARTISTS_TO_RESAMPLE
+        units = np.where(few, -1 - np.arange(len(units)), units)
+    return units, counted()
+
+
 def _scores(
     data: Labelled, options: Options, protocol: str, predictions: pd.DataFrame
 ) -> Iterator[tuple[Cell, Score]]:
-    groups = protocol_groups(
-        data.corpus.songs, "strict"
-    )  # artists are not independent under either
+    units, unit_counts = _units(data, protocol)
+    # Classes count alike, so those with the fewest artists decide how sure the whole is.
+    unit_count = min(len(unit_counts) ** 2 / (1 / unit_counts).sum(), len(set(units)))
     overall: dict[Contender, metrics.Estimates] = {}
     variant = running.variant_of(options)
     for key, frame in predictions.groupby(list(Contender._fields)):
         contender = Contender(*map(str, key))
         rows, predicted = frame["row"].to_numpy(), frame["predicted"].to_numpy()
         folds = frame.groupby(["repeat", "fold"]).ngroup().to_numpy()
-        units = groups if len(set(groups)) >= running.DEFAULT_FOLDS else np.arange(len(groups))
         resampling = metrics.Resampling(units[rows], folds, options.seed)
         if not data.classes:
             overall[contender] = metrics.error_estimates(data.labels[rows], predicted, resampling)
@@ -118,17 +136,17 @@ def _scores(
         overall[contender], by_class = metrics.class_estimates(
             data.labels[rows], predicted, len(data.classes), resampling
         )
-        for name, size, found in zip(data.classes, np.bincount(data.labels), by_class, strict=True):
-            for metric, estimates in found.items():
-                cell = Cell(name, variant, protocol, *contender)
-                yield cell, metrics.to_score(metric, estimates, int(size))
+        for place, size in enumerate(np.bincount(data.labels).tolist()):
+            cell = Cell(data.classes[place], variant, protocol, *contender)
+            for metric, estimates in by_class[place].items():
+                yield cell, metrics.to_score(metric, estimates, size, unit_counts[place])
     baseline = overall[plain.tfidf_baseline(quantity=not data.classes)]
     main, sign = ("macro_f1", 1) if data.classes else ("mae", -1)
     for contender, found in overall.items():
         gain = {} if found is baseline else {f"{main}_gain": sign * (found[main] - baseline[main])}
         for metric, estimates in {**found, **gain}.items():
             cell = Cell(ALL, variant, protocol, *contender)
-            yield cell, metrics.to_score(metric, estimates, len(data.labels))
+            yield cell, metrics.to_score(metric, estimates, len(data.labels), unit_count)
 
 
 def _log(run: Run, data: Labelled, options: Options, protocol: str, frame: pd.DataFrame) -> None:
@@ -176,7 +194,7 @@ def run_labelling(connection: Connection, options: Options, workers: Workers) ->
     """Cross-validate, log and save whatever is not there yet. Returns the run's id."""
     data = load_labelled(connection, options, options.folds or running.DEFAULT_FOLDS)
     corpus = data.corpus
-    contenders = plain.plain_contenders(options, corpus.catalog, quantity=not data.classes)
+    contenders = plain.plain_contenders(options, corpus, quantity=not data.classes)
     with_default = not plain.picks_own_models(options)
     with running.experiment_run(connection, options, corpus, data.digest, data.skips) as run:
         protocols = running.protocols_left(run, options.protocols, options.task)

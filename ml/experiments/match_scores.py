@@ -34,38 +34,50 @@ def _tables(cases: pd.DataFrame, chances: Array) -> dict[str, Array]:
     }
 
 
-def _accuracy(draws: Array, size: int) -> Score:
+def _clustering(cases: pd.DataFrame, chances: Array) -> Array:
+    """For each playlist, the factor by which artists' songs, failing together, raise variance."""
+    right = ((chances > 0.5) == cases["belongs"]).astype(float)
+    draws = [cases["playlist"], cases["repeat"]]
+    surprises = right - right.groupby(draws).transform("mean")
+    alone = (surprises**2).groupby(cases["playlist"]).sum()
+    together = (surprises.groupby([*draws, cases["artist"]]).sum() ** 2).groupby("playlist").sum()
+    return np.asarray((together / alone).fillna(1).clip(lower=1))
+
+
+def _accuracy(draws: Array, size: int, independent: float) -> Score:
     """Draws share their positives, so the interval is left as wide as that of a single draw."""
     mean = float(draws.mean())
-    return Score("accuracy", mean, *metrics.wilson_interval(mean, 2 * size), size, draws.tolist())
+    interval = metrics.wilson_interval(mean, 2 * independent)
+    return Score("accuracy", mean, *interval, size, draws.tolist())
 
 
-def _mean_score(metric: str, table: Array, sizes: Array, seed: int) -> Score:
-    score = metrics.to_score(metric, metrics.mean_estimates(table, seed), int(sizes.sum()))
+def _mean_score(metric: str, table: Array, song_count: int, independent: Array, seed: int) -> Score:
+    score = metrics.to_score(metric, metrics.mean_estimates(table, seed), song_count, len(table))
     if len(table) >= _FEWEST_TO_RESAMPLE:
         return score
     if metric != "accuracy":
         return score._replace(ci_low=None, ci_high=None)
     # Playlists count alike, so the smallest ones decide how sure their mean is.
-    effective_size = round(len(sizes) ** 2 / (1 / sizes).sum())
-    return _accuracy(table.mean(axis=0), effective_size)._replace(song_count=score.song_count)
+    return _accuracy(table.mean(axis=0), song_count, len(table) ** 2 / (1 / independent).sum())
 
 
 def _scores(
-    names: list[str], cases: pd.DataFrame, chances: Chances, seed: int
+    data: Memberships, cases: pd.DataFrame, chances: Chances, seed: int
 ) -> Iterator[tuple[str, Contender, Score]]:
+    cases = cases.assign(artist=data.corpus.songs["artist_id"].to_numpy()[cases["song"]])
     members = cases[(cases["repeat"] == 0) & (cases["belongs"] == 1)]
     playlists, sizes = np.unique(members["playlist"], return_counts=True)
     baseline = tfidf_baseline(quantity=False)
     baseline_accuracy = _tables(cases, chances[baseline])["accuracy"]
     for contender, answers in chances.items():
-        tables = _tables(cases, answers)
-        for playlist, size, draws in zip(playlists, sizes, tables["accuracy"], strict=True):
-            yield names[playlist], contender, _accuracy(draws, int(size))
+        tables, independent = _tables(cases, answers), sizes / _clustering(cases, answers)
+        for row, playlist in enumerate(playlists):
+            score = _accuracy(tables["accuracy"][row], int(sizes[row]), independent[row])
+            yield data.names[playlist], contender, score
         if contender != baseline:
             tables["accuracy_gain"] = tables["accuracy"] - baseline_accuracy
         for metric, table in tables.items():
-            yield ALL, contender, _mean_score(metric, table, sizes, seed)
+            yield ALL, contender, _mean_score(metric, table, int(sizes.sum()), independent, seed)
 
 
 def log_protocol(
@@ -77,7 +89,7 @@ def log_protocol(
     playlists, repeats, folds = (cases[name].to_numpy() for name in ("playlist", "repeat", "fold"))
     scores = [
         (Cell(target, *form, *contender), score)
-        for target, contender, score in _scores(data.names, cases, chances, options.seed)
+        for target, contender, score in _scores(data, cases, chances, options.seed)
     ]
     splits = [
         Split(data.names[playlists[rows[0]]], *form, repeats[rows[0]], song_ids[rows], folds[rows])

@@ -127,7 +127,7 @@ def run_matching(connection: Connection, options: Options, workers: Workers) -> 
     drawn = {protocol: draws for protocol, draws in drawn.items() if len(draws.cases)}
     if not drawn:
         raise TooLittleData(f"No playlist can be tested: {data.skips[-1][1]}.\nImport more songs.")
-    contenders = plain.plain_contenders(options, corpus.catalog, quantity=False)
+    contenders = plain.plain_contenders(options, corpus, quantity=False)
     with_default = not plain.picks_own_models(options)
     with running.experiment_run(connection, options, corpus, data.digest, data.skips) as run:
         protocols = running.protocols_left(run, list(drawn), options.task)

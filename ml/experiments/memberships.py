@@ -11,8 +11,8 @@ from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array, Matrix
 from ml.corpus import EMBEDDING, Corpus, load_corpus, sample_songs
-from ml.experiments.songs import Skips, required_labels
-from ml.labels import chosen_songs
+from ml.experiments.songs import Skips, required_labels, without_label_sources
+from ml.labels import ALL, RENAMED_ALL, chosen_songs
 from ml.options import Options
 
 SMALLEST_PLAYLIST = 8
@@ -50,12 +50,17 @@ def _load_background(name: str, options: Options, most: int) -> Corpus:
         ) from error
 
 
-def _joined(own: Corpus, background: Corpus) -> Corpus:
-    """Keeps only what both have, lest a value's absence give a song's database away."""
-    repeats = np.zeros(len(background), bool)
+def _joined(own: Corpus, background: Corpus, tracks: list[int]) -> Corpus:
+    """Keeps only what both have, lest a value's absence give a song's database away.
+
+    The background loses every version of our songs, and of the playlists' `tracks` that have no
+    lyrics here: they would be tested as negatives, and recommended to their own playlist.
+    """
+    repeats = background.songs["song_id"].isin(tracks)
     for key in ("song_id", "text_id", "group_id"):
-        repeats |= background.songs[key].isin(own.songs[key]).to_numpy()
-    other = background.take(np.flatnonzero(~repeats))
+        repeats |= background.songs[key].isin(own.songs[key])
+    groups = background.songs["group_id"]
+    other = background.take(np.flatnonzero(~groups.isin(groups[repeats])))
     versions = {name: v for name, v in own.versions.items() if other.versions.get(name) == v}
     shared = own.catalog["family"].isin(versions).to_numpy()
     theirs = pd.Index(other.catalog["name"]).get_indexer(pd.Index(own.catalog["name"][shared]))
@@ -69,6 +74,19 @@ def _joined(own: Corpus, background: Corpus) -> Corpus:
     return Corpus(songs, own.catalog[shared].reset_index(drop=True), values, embeddings, versions)
 
 
+def _absent_playlists(connection: Connection, present: set[str]) -> Skips:
+    playlists = connection.execute(
+        "select playlist, count(songs.song_id) from marts.playlist_tracks "
+        "left join marts.training_songs as songs using (song_id) group by 1 order by 1"
+    )
+    filtered = "it does not pass --where, or the dbt vars that limit a playlist's size"
+    return [
+        (name, filtered if usable else "no song of it has usable lyrics")
+        for name, usable in playlists
+        if (RENAMED_ALL if name == ALL else name) not in present
+    ]
+
+
 def load_memberships(connection: Connection, options: Options) -> Memberships:
     """All playlists. Past `max_songs`, songs outside any playlist are the first to be left out."""
     skips: Skips = []
@@ -78,16 +96,16 @@ def load_memberships(connection: Connection, options: Options) -> Memberships:
         unlisted = set(chosen_songs(connection, options.where)).difference(tracks["song_id"])
         song_ids = listed + sample_songs(unlisted, options.max_songs - len(listed))
         corpus = load_corpus(connection, song_ids, embeddings=options.embeddings)
-        unusable = connection.execute(
-            "select distinct playlist from marts.playlist_tracks "
-            "except select label from marts.training_playlists order by 1"
-        ).fetchall()
-    skips += [(name, "no song of it has usable lyrics") for (name,) in unusable]
+        corpus = without_label_sources(corpus, options, skips)
+        if not options.labels:
+            skips += _absent_playlists(connection, set(tracks["label"]))
+        all_tracks = connection.execute("select distinct song_id from marts.playlist_tracks")
+        track_ids = [song_id for (song_id,) in all_tracks]
     if beyond := tracks["song_id"].nunique() + len(unlisted) - len(song_ids):
         skips.append((f"{beyond:,} songs", "beyond --max-songs"))
     if options.background:
         room = max(options.max_songs - len(corpus), 1)
-        corpus = _joined(corpus, _load_background(options.background, options, room))
+        corpus = _joined(corpus, _load_background(options.background, options, room), track_ids)
     tracks = tracks[tracks["song_id"].isin(listed)]
     playlists, names = pd.factorize(tracks["label"], sort=True)
     places = (playlists, corpus.rows_of(tracks["song_id"]))

@@ -4,7 +4,6 @@ import warnings
 from typing import NamedTuple
 
 import numpy as np
-import pandas as pd
 import sklearn
 from scipy import sparse
 from sklearn.exceptions import ConvergenceWarning
@@ -16,6 +15,7 @@ from lyricsdb.errors import UserError
 from ml.arrays import Array, Matrix
 from ml.classifiers import ARTEFACT, CHANCE, NEEDS_DENSE, linear_model, make_model
 from ml.corpus import Corpus, set_columns
+from ml.errors import NoValues
 from ml.model.inputs import Inputs
 from ml.model.ngrams import TfIdf
 from ml.options import Options
@@ -42,18 +42,23 @@ def picks_own_models(options: Options) -> bool:
     return bool(options.sets or options.classifiers)
 
 
-def plain_contenders(options: Options, catalog: pd.DataFrame, *, quantity: bool) -> list[Contender]:
-    """The baselines, then the user's picks, whose names are checked before anything is fitted."""
-    contenders = [
+def baselines(*, quantity: bool) -> list[Contender]:
+    return [
         Contender(_NOTHING, CHANCE),
         Contender(ARTEFACT, ARTEFACT),
         tfidf_baseline(quantity=quantity),
     ]
+
+
+def plain_contenders(options: Options, corpus: Corpus, *, quantity: bool) -> list[Contender]:
+    """The baselines, then the user's picks, whose names are checked before anything is fitted."""
+    contenders = baselines(quantity=quantity)
     if picks_own_models(options):
         for feature_set in options.sets or ["ALL"]:
             scalars = _scalar_sets(feature_set)
             for part in scalars:
-                set_columns(catalog, part)
+                if np.isnan(corpus.values[:, set_columns(corpus.catalog, part)]).all():
+                    raise NoValues(part)
             for name in options.classifiers or [linear_model(quantity=quantity)]:
                 make_model(name, 0, quantity=quantity)
                 if name in NEEDS_DENSE and "+".join(scalars) != feature_set:

@@ -1,17 +1,19 @@
 """Choosing the songs of an experiment with one label a song, and saying what was left out."""
 
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
 
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalar
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
 from ml.corpus import Corpus, load_corpus, sample_songs
 from ml.errors import TooLittleData
 from ml.folds import chaining_covers, protocol_groups, seed_for
-from ml.labels import is_quantity, load_labels
+from ml.labels import chosen_songs, is_quantity, load_labels
+from ml.model.inputs import AUDIO_FAMILIES
 from ml.options import Options
 
 _FEWEST_A_CLASS = 10
@@ -57,17 +59,55 @@ def without_chains(corpus: Corpus, skips: Skips) -> Corpus:
     return corpus.take(np.flatnonzero(~covers))
 
 
-def _one_label_each(labels: pd.DataFrame, options: Options, skips: Skips) -> pd.DataFrame:
+def without_label_sources(corpus: Corpus, options: Options, skips: Skips) -> Corpus:
+    """Blanks the families of the features that the label is, or that its query names.
+
+    A model that may read valence scores very well at telling valence. Whole families go, because
+    their features follow from one another.
+    """
+    words = {options.task.lower(), *re.findall(r"\w+", (options.labels or "").lower())}
+    named = corpus.catalog[corpus.catalog["name"].isin(words)]
+    if named.empty:
+        return corpus
+    families = set(named["family"])
+    if families.intersection(AUDIO_FAMILIES):
+        families.update(AUDIO_FAMILIES)
+    reason = f"the label comes from {', '.join(named['name'])}"
+    skips += [(f"the {family} features", reason) for family in sorted(families)]
+    blanked = corpus.catalog["family"].isin(families).to_numpy()
+    return replace(corpus, values=np.where(blanked, np.float32("nan"), corpus.values))
+
+
+def single_labels(connection: Connection, options: Options, skips: Skips) -> pd.DataFrame:
+    """One label for each song. Several numbers are averaged, and several classes are none."""
+    labels = required_labels(connection, options)
     if is_quantity(labels):
-        labels = labels.groupby("song_id")[["label"]].mean().reset_index()
+        return labels.groupby("song_id")[["label"]].mean().reset_index()
     torn = labels["song_id"].duplicated(keep=False)
-    if torn.any():
-        count = labels["song_id"][torn].nunique()
+    count = labels["song_id"][torn].nunique()
+    if options.task == "genre" and not options.labels:
+        count = scalar(
+            connection,
+            "select count(*) from marts.songs "
+            "where genre is null and genres <> '{}' and song_id = any(%s::bigint[])",
+            [chosen_songs(connection, options.where)],
+        )
+    if count:
         skips.append((f"{count:,} songs", f"each has more than one {options.task}"))
-    labels = labels[~torn]
-    if len(labels) > options.max_songs:
-        skips.append((f"{len(labels) - options.max_songs:,} songs", "beyond --max-songs"))
-    return labels[labels["song_id"].isin(sample_songs(labels["song_id"], options.max_songs))]
+    return labels[~torn]
+
+
+def labelled_corpus(
+    connection: Connection, labels: pd.DataFrame, options: Options, skips: Skips
+) -> Corpus:
+    """The labelled songs that every protocol can use, with the features that models may read."""
+    song_ids = sample_songs(labels["song_id"], options.max_songs)
+    if beyond := labels["song_id"].nunique() - len(song_ids):
+        skips.append((f"{beyond:,} songs", "beyond --max-songs"))
+    corpus = load_corpus(connection, song_ids, embeddings=options.embeddings)
+    if len(corpus) and "strict" in options.protocols:
+        corpus = without_chains(corpus, skips)
+    return without_label_sources(corpus, options, skips)
 
 
 def _testable_classes(labels: Array, groups: Array, folds: int, skips: Skips) -> list[str]:
@@ -92,13 +132,11 @@ def load_labelled(connection: Connection, options: Options, folds: int) -> Label
     """The same songs serve every protocol, so that their scores can be compared."""
     skips: Skips = []
     with current_marts(connection):
-        frame = _one_label_each(required_labels(connection, options), options, skips)
-        corpus = load_corpus(connection, frame["song_id"], embeddings=options.embeddings)
+        frame = single_labels(connection, options, skips)
+        corpus = labelled_corpus(connection, frame, options, skips)
     if not len(corpus):
         raise TooLittleData(f"Every song has more than one {options.task}.\nGive each song one.")
     strict = "strict" in options.protocols
-    if strict:
-        corpus = without_chains(corpus, skips)
     frame = frame[frame["song_id"].isin(corpus.songs["song_id"])]
     labels = frame["label"].to_numpy()
     if options.shuffle_labels:

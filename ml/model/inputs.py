@@ -10,7 +10,7 @@ from ml.corpus import Corpus
 from ml.model.ngrams import Terms, count_terms
 
 # Words a minute need the recording's length, which a file of lyrics alone does not give.
-_AUDIO_FAMILIES = ("acoustic", "pace")
+AUDIO_FAMILIES = ("acoustic", "pace")
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Inputs:
         )
 
     def names(self, *, audio: bool) -> list[str]:
-        return list(self.catalog["name"][self.catalog["family"].isin(_AUDIO_FAMILIES) == audio])
+        return list(self.catalog["name"][self.catalog["family"].isin(AUDIO_FAMILIES) == audio])
 
     def columns(self, names: list[str]) -> Array:
         return self.values[:, pd.Index(self.catalog["name"]).get_indexer(pd.Index(names))]

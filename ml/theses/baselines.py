@@ -3,15 +3,13 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
-import pandas as pd
 
 from ml.arrays import Array
 from ml.corpus import Corpus
 from ml.experiments import plain
 from ml.model.inputs import Inputs
-from ml.options import Options
 
-CONTENDERS = plain.plain_contenders(Options(""), pd.DataFrame(), quantity=False)
+CONTENDERS = plain.baselines(quantity=False)
 
 
 @dataclass(frozen=True)

@@ -50,7 +50,8 @@ def _print_fang(connection: Connection, run_id: int, options: PresetOptions, nam
     )
     for (variant, protocol), rows in scores.groupby(["variant", "protocol"]):
         grid = rows.pivot(index="feature_set", columns="target", values="shown")
-        grid = grid.loc[[*(options.sets or SETS), *_BASELINE_SETS], [*grid.columns.drop(ALL), ALL]]
+        sets = [name for name in options.sets or SETS if name in grid.index]
+        grid = grid.loc[[*sets, *_BASELINE_SETS], [*grid.columns.drop(ALL), ALL]]
         _print_grid(
             grid.rename(index={"none": "chance"}, columns={ALL: "Average"}),
             "Features",

@@ -10,6 +10,8 @@ from scipy import special
 from ml.arrays import Array
 from ml.runlog import Score
 
+_ROUNDING = 1e-9
+
 
 class Comparison(NamedTuple):
     feature_set: str
@@ -42,8 +44,10 @@ class Estimate:
     def score(self, metric: str, song_count: int) -> Score:
         error, freedom = self.error()
         mean, margin = self.whole.mean(), special.stdtrit(freedom, 0.975) * error
-        interval = max(mean - margin, 0), min(mean + margin, 1)
-        return Score(metric, mean, *interval, song_count, self.whole.tolist())
+        low, high = max(mean - margin, 0), min(mean + margin, 1)
+        if margin < _ROUNDING:  # folds that all agree give no measure of the spread
+            low = high = None
+        return Score(metric, mean, low, high, song_count, self.whole.tolist())
 
 
 def mean_of(estimates: Sequence[Estimate]) -> Estimate:

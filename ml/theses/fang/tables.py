@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from lyricsdb.connection import Connection
 from lyricsdb.executor import Workers
 from ml.arrays import Array
 from ml.corpus import Corpus
-from ml.errors import TooLittleData
+from ml.errors import NoValues, TooLittleData
 from ml.experiments.plain import Contender
 from ml.experiments.running import experiment_run
 from ml.experiments.songs import Skips
@@ -46,6 +47,17 @@ class _Plan:
     @property
     def variants(self) -> list[str]:
         return [self.options.variant(name) for name in self.options.plan.variants]
+
+
+def _filled_sets(corpus: Corpus, sets: tuple[str, ...], skips: Skips) -> tuple[str, ...]:
+    """An SVM with nothing to read would still get a score, of 33."""
+    has_values = np.append(np.isfinite(corpus.values).any(axis=0), True)  # n-grams come last
+    is_filled = (fang_members(corpus.catalog, sets) & has_values).any(axis=1)
+    if not is_filled.any():
+        raise NoValues(" or ".join(sets))
+    filled = tuple(compress(sets, is_filled))
+    skips += [(name, "no song has a value of this set") for name in sets if name not in filled]
+    return filled
 
 
 def _samples(
@@ -156,7 +168,7 @@ def _log_table(run: Run, plan: _Plan, variant: str, protocol: str) -> None:
 def run_table(connection: Connection, options: PresetOptions, workers: Workers) -> int:
     skips: Skips = []
     corpus, tasks, digest = load_tasks(connection, options, skips)
-    sets = options.sets or SETS
+    sets = _filled_sets(corpus, options.sets or SETS, skips)
     members = fang_members(corpus.catalog, sets)
     samples = _samples(tasks, corpus, options, skips)
     plan = _Plan(options, corpus, {task.target: task for task in tasks}, samples, sets, members)

@@ -8,9 +8,9 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
-from ml.corpus import Corpus, load_corpus, sample_songs
+from ml.corpus import Corpus
 from ml.errors import TooLittleData
-from ml.experiments.songs import Skips, required_labels, without_chains
+from ml.experiments.songs import Skips, labelled_corpus, required_labels, single_labels
 from ml.folds import random_folds, seed_for
 from ml.labels import ALL, is_quantity, load_labels
 from ml.theses.jobs import dealt_folds
@@ -45,18 +45,21 @@ class Sample:
     folds: Array
 
 
-def _genre_labels(connection: Connection, options: PresetOptions) -> pd.DataFrame:
+def _genre_labels(connection: Connection, options: PresetOptions, skips: Skips) -> pd.DataFrame:
     if options.plan.multi_genre and options.task == "genre" and not options.labels:
         labels = load_labels(connection, options, _MULTI_GENRES)
         if len(labels):
             return labels
-    labels = required_labels(connection, options)
+    if options.plan.multi_genre:
+        labels = required_labels(connection, options)
+    else:
+        labels = single_labels(connection, options, skips)
     if is_quantity(labels):
         raise TooLittleData(
             f"{options.task} is a quantity, and {options.preset} needs classes.\n"
             "Group its values with --labels, or leave out --preset."
         )
-    return labels if options.plan.multi_genre else labels.drop_duplicates("song_id", keep=False)
+    return labels
 
 
 def _period_labels(connection: Connection, options: PresetOptions) -> pd.DataFrame:
@@ -107,12 +110,11 @@ def load_tasks(
     """The songs, the tasks that they can support, and a digest of both."""
     by_genre = options.plan.task == "genre"
     with current_marts(connection):
-        labels = (_genre_labels if by_genre else _period_labels)(connection, options)
-        corpus = load_corpus(connection, sample_songs(labels["song_id"], options.max_songs))
-    if beyond := labels["song_id"].nunique() - len(corpus):
-        skips.append((f"{beyond:,} songs", "beyond --max-songs"))
-    if len(corpus) and "strict" in options.protocols:
-        corpus = without_chains(corpus, skips)
+        if by_genre:
+            labels = _genre_labels(connection, options, skips)
+        else:
+            labels = _period_labels(connection, options)
+        corpus = labelled_corpus(connection, labels, options, skips)
     order = np.arange(len(corpus))
     if options.shuffle_labels:
         np.random.default_rng(seed_for(options.seed, "shuffle")).shuffle(order)

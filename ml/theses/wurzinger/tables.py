@@ -106,7 +106,7 @@ def _means(run: Run) -> Iterator[tuple[Cell, Score]]:
         [run.run_id],
     ).fetchall():
         low = high = None
-        if count > 1:
+        if deviation:  # one playlist, or a few that agree, give no measure of the spread
             margin = special.stdtrit(count - 1, 0.975) * deviation / count**0.5
             low, high = max(mean - margin, 0), min(mean + margin, 1)
         yield Cell(ALL, *cell), Score(metric, mean, low, high, songs)

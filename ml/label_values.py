@@ -1,0 +1,56 @@
+"""A user's own labels, from cells as people write them to classes or numbers."""
+
+import re
+import unicodedata
+
+import pandas as pd
+
+from lyricsdb.terminal import note
+
+# What R, pandas, databases and spreadsheets write for no value. "None" is often a real class.
+_NO_VALUE = ("na", "n/a", "#n/a", "nan", "<na>", "null", "\\n", "-", "--", "?")
+# Numbers with fewer distinct values than this, such as star ratings, are classes.
+_FEWEST_VALUES_OF_A_QUANTITY = 12
+_LEAST_SHARE_OF_NUMBERS = 0.9
+_GROUPED_BY_COMMAS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
+_GROUPED_BY_POINTS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
+
+
+def _tidy(cell: str) -> str:
+    """pandas writes 3 as 3.0 in a column that has gaps."""
+    spelled = unicodedata.normalize("NFC", " ".join(cell.split()))
+    return re.sub(r"^(-?\d+)\.0$", r"\1", spelled)
+
+
+def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
+    """NaN for what is no number. 1,234 is over a thousand, unless other cells rule that out."""
+    cells = cells.str.replace("[ '’]", "", regex=True).str.replace("−", "-")
+    by_commas, by_points = map(cells.str.fullmatch, (_GROUPED_BY_COMMAS, _GROUPED_BY_POINTS))
+    has_decimal_comma = cells.str.fullmatch(r"[-+]?\d+,\d+") & ~by_commas
+    if has_decimal_comma.any() or (by_points & (cells.str.count("[.,]") > 1)).any():
+        cells = cells.mask(by_points, cells.str.replace(".", "")).str.replace(",", ".")
+    else:
+        cells = cells.mask(by_commas, cells.str.replace(",", ""))
+    numbers = pd.to_numeric(cells, errors="coerce").astype(float)
+    return numbers.where(numbers.abs() < float("inf"))
+
+
+def read_labels(cells: "pd.Series[str]", name: str) -> pd.Series:
+    """Numbers if the cells are a quantity, or else class names. Cells without a value go."""
+    cells = cells.map(_tidy).astype(str)
+    absent = cells.str.casefold().isin(_NO_VALUE)
+    if absent.any():
+        note(f"Left out {absent.sum():,} values of {name} such as {cells[absent].min()!r}.")
+    cells = cells[~absent & (cells != "")]
+    numbers = _numbers(cells)
+    is_number = numbers.notna()
+    # One word for a gap, such as "unknown", may fill many rows.
+    share = max(is_number.mean(), is_number[~cells.duplicated()].mean())
+    if numbers.nunique() >= _FEWEST_VALUES_OF_A_QUANTITY and share > _LEAST_SHARE_OF_NUMBERS:
+        if not is_number.all():
+            note(f"Left out {(~is_number).sum():,} values of {name} that are not numbers.")
+        return numbers[is_number]
+    # "Sad" and "sad" are one class, under its commonest spelling.
+    commonest = sorted(cells.value_counts().items(), key=lambda item: item[::-1])
+    spellings = {str(label).casefold(): label for label, _ in commonest}
+    return cells.map(lambda label: spellings[label.casefold()]).astype(str)
