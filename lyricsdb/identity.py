@@ -11,7 +11,7 @@ import unicodedata
 from lyricsdb.hashing import hash_id
 
 # Raise it with any change to an id: records are then linked again, and old ids become aliases.
-IDENTITY_VERSION = 1
+IDENTITY_VERSION = 2
 
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -30,7 +30,10 @@ _GUESTS = re.compile(
     r";|(?<=\S) [(\[]?(?:(?:feat|ft)\.|(?:feat|ft|featuring|duet with) (?!&|and ))| [(\[]with ",
     re.IGNORECASE,
 )
-_JOINER = re.compile(r",? (?:&|and|\+) |, | ?/ ?| (?:x|with|vs\.?) ", re.IGNORECASE)
+# An X before another joiner is the end of a name.
+_JOINER = re.compile(
+    r",? (?:&|and|\+) |, | ?/ ?| (?:x(?! (?:[&+/x]|and|with|vs\.?) )|with|vs\.?) ", re.IGNORECASE
+)
 # A slug loses its `&`, but a plural after `the` still shows a backing band.
 _SLUG_BAND = re.compile(
     r"\b(?!(?:and|of|in|on|at|to|for|from|with|by|against|under|are|is|me|all|vs)-)(\w+)"
@@ -54,6 +57,12 @@ _CREDIT = re.compile(
     | from[ ](?:["“]|.*\b(?:soundtrack|motion[ ]picture)\b)
     """,
     re.IGNORECASE | re.VERBOSE,
+)
+# What may follow the guests' names with no bracket of its own, and makes another song.
+_SEQUEL = re.compile(
+    r" (?:(?:part|pt\.?) ?(?:\d+|[ivx]+|one|two|three)|remix|live|reprise|acoustic|instrumental)"
+    r"(?: version)?$",
+    re.IGNORECASE,
 )
 _BRACKETED = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _DASH = re.compile(r" [-–—] ")
@@ -129,13 +138,15 @@ def primary_artist(credit: str) -> str:
 
 def _is_note(text: str) -> bool:
     editions = re.split("[/;,]", text)
-    return bool(_CREDIT.match(text)) or all(_EDITION.fullmatch(part.strip()) for part in editions)
+    is_credit = bool(_CREDIT.match(text)) and not _SEQUEL.search(text)
+    return is_credit or all(_EDITION.fullmatch(part.strip()) for part in editions)
 
 
 def bare_title(title: str) -> str:
     """The title without guests, or notes on the edition such as `- 2011 Remaster`."""
     if is_slug(title):
-        return _SLUG_NOTE.sub("", _spaced(title))
+        words = _spaced(title)
+        return words if _SEQUEL.search(words) else _SLUG_NOTE.sub("", words)
     bare = _BRACKETED.sub(lambda note: "" if _is_note(note[1]) else note[0], _spaced(title))
     first, *notes = _DASH.split(bare)
     kept = [first, *(note for note in notes if not _is_note(note))]
@@ -144,7 +155,7 @@ def bare_title(title: str) -> str:
 
 def _without_guests(title: str) -> str:
     guests = _TITLE_GUESTS.search(title)
-    if guests is None:
+    if guests is None or _SEQUEL.search(title):
         return title
     return title[: guests.start()] + "".join(
         note[0] for note in _BRACKETED.finditer(title, guests.end())

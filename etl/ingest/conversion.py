@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from etl.ingest import values
-from etl.ingest.columns import Columns, chosen_fields, is_row_number, recognise
+from etl.ingest.columns import Columns, chosen_fields, column_key, is_row_number, recognise
 from etl.ingest.files import File
 from etl.ingest.layouts import ACOUSTIC_SHARES
 from etl.ingest.options import ImportOptions
@@ -43,6 +43,7 @@ _RECORD_FIELDS = {
 # "NA" and "?" are real titles, and could be anyone's name for a playlist.
 _NEVER_MISSING = {"artist", "title", "album", "playlist"}
 _SPOTIFY_PREFIX = re.compile(r"spotify:\w+:|https://open\.spotify\.com/\w+/")
+_TRACK_NUMBER = re.compile(r"\d\d?(?:/\d\d?|\.0)?")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second download
 
 
@@ -53,13 +54,21 @@ class _UnusableError(Exception):
 def _name(cell: str) -> str:
     if len(cell) > MAX_NAME_CHARACTERS:
         raise _UnusableError(f"a name in it is longer than {MAX_NAME_CHARACTERS:,} characters")
-    return unicodedata.normalize("NFC", " ".join(cell.split()))
+    return " ".join((cell if cell.isascii() else _mended(cell)).split())
+
+
+@functools.lru_cache(maxsize=2**12)
+def _mended(name: str) -> str:
+    """A name that a spreadsheet once opened as cp1252 (`InÃ¨s`) must still join its song."""
+    import ftfy
+
+    return unicodedata.normalize("NFC", ftfy.fix_encoding(name))
 
 
 def _artist(cell: str) -> str:
     if _name(cell).startswith(("['", '["')):  # a list, as pandas saves one
         with contextlib.suppress(SyntaxError, ValueError, TypeError):
-            return "; ".join(ast.literal_eval(cell))
+            return _name(storable("; ".join(ast.literal_eval(cell))))
     return _name(cell)
 
 
@@ -148,6 +157,14 @@ class Converter:
     def columns(self, header: Header) -> Columns:
         return self._plan(header).columns
 
+    def has_numbers_for_titles(self, header: Header) -> bool:
+        """`Track` may be the number on the album, which would make one song of all first tracks."""
+        place = self.columns(header).places.get("title")
+        if place is None or "title" in self._chosen or column_key(header[place]) != "track":
+            return False
+        titles = {cells[place].strip() for _, other, cells in self._head if other == header} - {""}
+        return bool(titles) and all(_TRACK_NUMBER.fullmatch(title) for title in titles)
+
     def _make_plan(self, header: Header) -> _Plan:
         is_playlist = "playlist" in self._options.constants
         columns = recognise(header, self._chosen, is_playlist=is_playlist)
@@ -191,7 +208,9 @@ class Converter:
         self, name: str, columns: Columns, head: Sequence[Sequence[str]]
     ) -> Callable[[str], Any]:
         if name == "chart_date":
-            return functools.partial(values.date, order=self._options.date_order)
+            dates = (cells[columns.places[name]].strip() for cells in head)
+            order = self._options.date_order or values.date_order(dates)
+            return functools.partial(values.date, order=order)
         if name in ACOUSTIC_SHARES:
             numbers = [number for number in _numbers(columns, name, head) if number]
             if 2 * sum(1 < number <= 100 for number in numbers) > len(numbers):
@@ -204,16 +223,19 @@ class Converter:
         try:
             if len(text) > MAX_ROW_CHARACTERS:
                 raise _UnusableError(TOO_LONG)
-            text.encode()
             if "\0" in text:
                 cells = [cell.replace("\0", "") for cell in cells]
-            return self._record(self._plan(header), line, cells)
+            # First, so that a row which is not text keeps its place in a chart or playlist.
+            record = self._record(self._plan(header), line, cells)
+            text.encode()
         except UnicodeEncodeError:
             reason = NOT_TEXT
         except values.AmbiguousDateError as error:
             reason = f"the date {error} can be read two ways; give --date-order dmy or mdy"
         except _UnusableError as error:
             reason = str(error)
+        else:
+            return record
         return Rejection(self._file.label, line, reason, text)
 
     def _record(self, plan: _Plan, line: int, cells: Sequence[str]) -> Record:

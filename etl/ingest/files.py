@@ -5,7 +5,6 @@ import contextlib
 import gzip
 import io
 import lzma
-import re
 import shutil
 import tempfile
 import zipfile
@@ -27,7 +26,10 @@ _COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {
 _EXPANSION_ALLOWANCE = 64 * 2**20
 _EXPANSION_RATIO = 250
 _HEAD_BYTES = 2**18
-_LEAST_CONFIDENCE = 0.05  # chardet gives a few random bytes 0.03, and two accented names 0.1
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
+# Offered so that chardet does not take them for cp1252. They are read as UTF-8: an ASCII start may
+# go on in it, and a guessed code page is too often wrong, so its rows ask for --encoding instead.
+_LOOKALIKES = ("ascii", "mac-roman", "cp1251", "cp1253", "cp932", "cp949", "gb18030")
 _BLOCK_CHARACTERS = 2**18
 
 
@@ -138,8 +140,17 @@ def files_in(path: Path) -> Iterator[File]:
             yield File(found, place, is_named=False)
 
 
+def _archive(path: Path) -> zipfile.ZipFile:
+    try:
+        return zipfile.ZipFile(path, metadata_encoding="utf-8")  # as macOS writes, without saying
+    except UnicodeDecodeError as error:
+        raise UnreadableError(
+            "the names of its files are not UTF-8; unpack it and import the folder"
+        ) from error
+
+
 def members_of(file: File) -> Iterator[File]:
-    with explaining_damage(), file.on_disk() as path, zipfile.ZipFile(path) as archive:
+    with explaining_damage(), file.on_disk() as path, _archive(path) as archive:
         members = [
             member
             for member in sorted(archive.infolist(), key=lambda member: member.filename)
@@ -157,16 +168,10 @@ def detect_encoding(file: File) -> str:
     # Reading the rows reports any damage.
     with contextlib.suppress(EOFError), file.open() as content:
         head = io.BufferedReader(content).read(_HEAD_BYTES)
-    # Another encoding would garble every accent for the sake of a few stray bytes. As UTF-8,
-    # only their rows are rejected.
-    accents = re.findall(r"[^\0-\x7f]", head.decode("utf-8", "replace"))
-    if accents and 2 * accents.count("\ufffd") <= len(accents):
-        return "utf-8"
-    found = chardet.detect(head, max_bytes=len(head) + 1)
-    is_evident = (
-        found["encoding"] not in (None, "ascii") and found["confidence"] > _LEAST_CONFIDENCE
-    )
-    return str(found["encoding"]) if is_evident else "utf-8"
+    found = chardet.detect(
+        head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS + _LOOKALIKES, compat_names=False
+    )["encoding"]
+    return found if found in _ENCODINGS else "utf-8"
 
 
 def text_blocks(file: File, encoding: str, *, whole_lines: bool = True) -> Iterator[str]:

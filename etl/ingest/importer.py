@@ -64,6 +64,8 @@ def import_files(
         report(storable(str(account)))
         for remark in [*account.notes[:_SHOWN], *account.first_rejections]:
             note(storable(f"  {remark}"))
+        if len(account.notes) > _SHOWN:
+            note(f"  {len(account.notes) - _SHOWN:,} more remarks are not shown.")
         if account.rejected_count > len(account.first_rejections) and not account.failure:
             note("  The other rejected rows are in raw.rejections.")
     if failures := [account.failure for account in accounts if account.failure]:

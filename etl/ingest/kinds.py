@@ -4,9 +4,9 @@ import importlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 
-from etl.ingest.columns import header_score
 from etl.ingest.files import File, text_blocks
 from etl.ingest.formats.delimited import DELIMITERS
+from etl.ingest.formats.tables import HEADER_SEARCH_ROWS, find_header
 from etl.ingest.rows import Rejection, Row, UnreadableError
 
 Reader = Callable[[File, str, Mapping[str, str]], Iterator[Row | Rejection]]
@@ -71,8 +71,10 @@ def by_content(file: File, kind: Kind, encoding: str, chosen: Mapping[str, str])
     start = next(text_blocks(file, encoding, whole_lines=False), "").lstrip("\ufeff \t\n")
     first, _, rest = (part.strip() for part in start.partition("\n"))
     if kind == PLAIN_TEXT:
-        scores = (header_score(tuple(first.split(mark)), chosen) for mark in DELIMITERS)
-        return DELIMITED if max(scores) > 1 else kind
+        # Below a title only tabs are evidence, as a sung line may have the other marks.
+        rows = [first.split(mark) for mark in DELIMITERS]
+        rows += [line.split("\t") for line in rest.split("\n")[:HEADER_SEARCH_ROWS] if "\t" in line]
+        return DELIMITED if find_header(rows, chosen)[0] > 1 else kind
     if not first:
         raise UnreadableError("it is empty")
     if first in ("[", "{") or first.startswith("[{"):

@@ -2,7 +2,7 @@
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -167,7 +167,7 @@ class Reading:
                 f"{cell[:40]!r} on line {line}. They are kept as text in `extra`."
             )
 
-    def _check_columns(self, file: File, converter: Converter, headers: Iterable[Header]) -> None:
+    def _check_columns(self, file: File, converter: Converter, headers: Collection[Header]) -> None:
         tables = [converter.columns(header) for header in headers]
         fields = {name for table in tables for name in table.places} | self.options.constants.keys()
         shown = tables[0].header
@@ -182,6 +182,11 @@ class Reading:
             self.notes.append(
                 f"{file.label} has ids but no titles, so its rows join the songs that have these "
                 "ids in another file. If it does name songs, give --column title=NAME."
+            )
+        if all(map(converter.has_numbers_for_titles, headers)):
+            raise UnreadableError(
+                "its column 'track' holds numbers, not titles. Name the titles' column with "
+                "--column title=NAME"
             )
         for condition in self._conditions:
             if not any(lookup(condition.name, table) for table in tables):

@@ -12,7 +12,7 @@ MAX_DEPTH = 32
 TOO_LONG = f"it is longer than {MAX_ROW_CHARACTERS:,} characters"
 NOT_TEXT = (
     "it has bytes that are not text in the file's encoding; "
-    "save the file as UTF-8, or give --encoding"
+    "save the file as UTF-8, or give --encoding (Excel writes cp1252, or mac-roman on a Mac)"
 )
 KEPT_CHARACTERS = 100_000
 

@@ -42,8 +42,12 @@ def lookup(name: str, columns: Columns) -> Lookup | None:
     if place is None:
         return None
     if place in genre_places:
-        return lambda _record, cells: values.labels(cells[place].strip() or ";") or ()
+        return lambda _record, cells: _genres(cells[place].strip())
     return lambda _record, cells: [cell] if (cell := cells[place].strip()) else []
+
+
+def _genres(cell: str) -> Sequence[str]:
+    return () if not cell or cell.lower() in values.MISSING else values.labels(cell) or ()
 
 
 def _test(sign: str, wanted: str) -> Callable[[str], bool]:

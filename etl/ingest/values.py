@@ -7,6 +7,7 @@ import datetime
 import functools
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from dateutil import parser as date_parser
 
@@ -20,6 +21,7 @@ _BOOKKEEPING_MINUS = re.compile(r"^\(([\d.]+)\)$|^([\d.]+)-$")
 _YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d|'?s)")
 _DAY_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
+_YEAR_LAST = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d{4}")
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
 _LONGEST_VALUE = 60
@@ -105,6 +107,18 @@ def year(cell: str) -> int | None:
     if len(years) == 1:
         return int(years.pop())
     return whole(plain, 1000, 2099)
+
+
+def date_order(cells: Iterable[str]) -> str | None:
+    """The order that a column shows by a day past the 12th; None if it shows neither or both."""
+    dates = filter(None, map(_YEAR_LAST.match, cells))
+    shown = {
+        order
+        for date in dates
+        for order, day in (("dmy", date[1]), ("mdy", date[2]))
+        if int(day) > 12
+    }
+    return shown.pop() if len(shown) == 1 else None
 
 
 class AmbiguousDateError(Exception):

@@ -25,7 +25,6 @@ JSON_BEFORE, JSON_AFTER = (json.dumps({"artist": "A", "title": t}) for t in ("Be
         (b"Ada,,Rain\n", "no title"),
         (b" ,Boat,Rain\n", "no artist"),
         (b"Ada,Boat,Rain,wind\n", "4 cells"),
-        (b"Ada,Boat,Caf\xe9\n", "--encoding"),
         (b'Ada,Boat,"never closed\nrain, wind, tin\n', "quotation mark"),
         (b'Ada,Boat,"a "stray" quote\nrain, wind, tin\nend"\n', "quotation mark"),
         (b'Ada,Boat,"a "stray quote\nrain, wind, tin\nend"\n', "quotation mark"),
@@ -89,6 +88,11 @@ def test_nul_is_dropped(tmp_path):
     assert (record.artist, record.title, record.extra) == ("Ada", "Boat", {"mood": "calm"})
 
 
+def test_escapes_in_a_list_of_artists_stay_text(tmp_path):
+    path = write(tmp_path, "a.csv", "artists,title\n" + r"['A\ud800\x00'],Boat")
+    assert [record.artist for record in records_of(path)] == [r"A\ud800\0"]
+
+
 def test_a_truncated_gzip_gives_its_whole_rows_only(tmp_path):
     rows = "".join(f"Ada,Song {number},Rain {number**3} end\n" for number in range(500))
     packed = gzip.compress(f"artist,title,lyrics\n{rows}".encode())
@@ -117,6 +121,7 @@ def test_bombs_are_refused(tmp_path):
         ("a.csv", "", "it is empty"),
         ("a.csv", "title,lyrics\nBoat,Rain\n", "give --artist"),
         ("a.json", '[{"artist": ', "not valid JSON"),
+        ("a.csv", gzip.compress(BEFORE.encode(), mtime=0), "correct its suffix"),
         ("a.xls", "x", "save it as CSV"),
         *(
             (f"a.{suffix}", "x" * 200, "damaged")

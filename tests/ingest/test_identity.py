@@ -30,6 +30,8 @@ from lyricsdb.identity import artist_id, bare_title, primary_artist, song_id
         ("Ada Vale & The Lanterns", "ada-vale-the-lanterns"),
         ("Ada & The Lanterns", "ada-the-lanterns"),
         ("Last Boat to the Isles", "last-boat-to-the-isles"),
+        ("Lil Ada X", "Lil Ada X & Bo Finch"),
+        ("Lil Ada", "Lil Ada X Bo Finch"),
         ("Ke$t", "Kest"),
         ("Hal Finch, Jr.", "Hal Finch Jr"),
         ("Ｌｉ Ｗｅｎ", "Li Wen"),
@@ -83,6 +85,8 @@ def test_different_songs_stay_apart():
     titles = [
         *("Stay", "Stay (With Me)", "Stay, Part 2", "Stay (Part 3)", "Stay - Live", "The Stay"),
         *("Stay (Finch Remix)", "Stay feat. Bo (Part 4)", "Stay (From the Rain)", "Remastered"),
+        *("Stay feat. Bo, Pt. 5", "Stay (feat. Bo - Part 6)", "stay-feat-bo-remix"),
+        *("Stay - feat. Bo / Live", 'Stay - From "Harbour" / Reprise'),
         *("紙の舟", "紙の船", "かき", "かぎ", "мой", "мои", "कल", "काल", "?", "…", "÷"),
         *(
             "1.5",

@@ -74,3 +74,9 @@ def test_a_sample_takes_whole_songs_across_files(tmp_path):
         assert list(counts.values()) == [2] * 6
     with pytest.raises(UserError, match="--per mood"):
         sampled(paths, sample=3, per=("mood",))
+
+
+def test_a_missing_genre_is_no_group(tmp_path):
+    path = write(tmp_path, "a.csv", "artist,title,genre\nA,a,rock\nA,b,NA\n")
+    options = ImportOptions(sample=5, per=("genre",))
+    assert titles(Reading(path, options, sample_of([path], options))) == ["a"]

@@ -44,6 +44,7 @@ SAVED = {
     "windows.csv": CLEAN.replace("\n", "\r\n").encode("cp1252"),
     "mac.csv": CLEAN.replace("\n", "\r"),
     "unicode.txt": FRAME.to_csv(sep="\t", index=False).encode("utf-16"),
+    "titled.txt": "My songs\n\n" + FRAME.to_csv(sep="\t", index=False),
     "german.csv": "sep=;\n" + FRAME.to_csv(sep=";", decimal=",", index=False),
     "titled.csv": "My songs\nExported today,by me\n\n" + CLEAN + ",,,,,\n  \n",
     "indexed.csv": FRAME.to_csv(na_rep="NA").replace("NA,Down", ",Down"),
@@ -123,11 +124,34 @@ def test_a_value_that_needs_a_guess_is_kept_as_text_and_reported(tmp_path):
 
 
 def test_an_ambiguous_chart_date_needs_the_order(tmp_path):
-    path = write(tmp_path, "a.csv", "date,rank,artist,title\n01/02/2020,1,A,B\n13/02/2020,1,A,B\n")
+    path = write(tmp_path, "a.csv", "date,rank,artist,title\n01/02/2020,1,A,B\n02/02/2020,1,A,B\n")
     records, (rejection,) = read(path)
     assert "--date-order" in rejection.reason
-    assert records[0].chart_date == datetime.date(2020, 2, 13)
+    assert records[0].chart_date == datetime.date(2020, 2, 2)
     assert records_of(path, date_order="dmy")[0].chart_date == datetime.date(2020, 2, 1)
+
+
+@pytest.mark.parametrize(
+    ("others", "week"),
+    [
+        (["13/02/2020"], datetime.date(2020, 2, 1)),
+        (["2/13/2020"], datetime.date(2020, 1, 2)),
+        (["13/02/2020", "2/13/2020"], None),
+    ],
+)
+def test_other_rows_may_show_the_order_of_a_date(tmp_path, others, week):
+    rows = "".join(f"{date},1,A,{date}\n" for date in ["01/02/2020", *others])
+    records, _ = read(write(tmp_path, "a.csv", "date,rank,artist,title\n" + rows))
+    assert {record.title: record.chart_date for record in records}.get("01/02/2020") == week
+
+
+def test_track_numbers_are_not_taken_for_titles(tmp_path):
+    path = write(tmp_path, "a.csv", "Artist,Album,Track,Name\nAda,X,1,Boat\nAda,Y,1,Tin\n")
+    with pytest.raises(UserError, match="numbers, not titles"):
+        list(read_records(path))
+    assert titles(records_of(path, columns={"title": "Name"})) == ["Boat", "Tin"]
+    path = write(tmp_path, "b.csv", "Artist,Track\nAda,22\nAda,Tin\n")
+    assert titles(records_of(path)) == ["22", "Tin"]
 
 
 def test_other_columns_are_named_by_the_user(tmp_path):

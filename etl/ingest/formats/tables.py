@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from etl.ingest.columns import header_score
-from etl.ingest.rows import UnreadableError
+from etl.ingest.rows import NOT_TEXT, UnreadableError, storable
 
 HEADER_SEARCH_ROWS = 30
 
@@ -16,6 +16,8 @@ def find_header(rows: Iterable[Sequence[str]], chosen: Mapping[str, str]) -> tup
 
 
 def no_columns(header: Sequence[str], missing: str = "title") -> UnreadableError:
+    if any(storable(name) != name for name in header):
+        return UnreadableError(f"{NOT_TEXT}. If it is a workbook or an archive, correct its suffix")
     shown = ", ".join(name.strip()[:30] for name in header[:12])
     example = "artist=NAME, or give --artist" if missing == "artist" else f"{missing}=NAME"
     return UnreadableError(
