@@ -8,6 +8,7 @@ from psycopg import Cursor, sql
 from psycopg.abc import Buffer
 from psycopg.copy import LibpqWriter
 
+from lyricsdb.arrays import IntegersDumper, TextsDumper
 from lyricsdb.connection import Connection
 
 
@@ -58,14 +59,14 @@ def copy_rows(
     statement = sql.SQL("copy {} ({}) from stdin (format {})").format(
         relation(table), column_list(columns), sql.SQL("binary" if types else "text")
     )
-    with (
-        connection.cursor() as cursor,
-        cursor.copy(statement, writer=_PacedWriter(cursor, meanwhile)) as copy,
-    ):
-        if types:
-            copy.set_types(types)
-        for row in rows:
-            copy.write_row(row)
+    with connection.cursor() as cursor:
+        for dumper in (IntegersDumper, TextsDumper):
+            cursor.adapters.register_dumper(None, dumper)
+        with cursor.copy(statement, writer=_PacedWriter(cursor, meanwhile)) as copy:
+            if types:
+                copy.set_types(types)
+            for row in rows:
+                copy.write_row(row)
 
 
 def merge_rows(

@@ -16,6 +16,7 @@ import click
 import threadpoolctl
 
 from lyricsdb import settings
+from lyricsdb.collector import collect_seldom
 from lyricsdb.errors import UserError
 from lyricsdb.interrupts import interrupts_held
 from lyricsdb.terminal import note
@@ -66,6 +67,7 @@ def _exit_with_parent() -> None:
 
 
 def _start_worker() -> None:
+    collect_seldom()
     threading.Thread(target=_exit_with_parent, daemon=True).start()
     os.environ.update(_ONE_THREAD)  # before NumPy loads, which would start a thread for each core
 

@@ -8,9 +8,8 @@ from typing import Any, NamedTuple
 
 import orjson
 import xxhash
-from psycopg import adapters, pq
-from psycopg.adapt import PyFormat, Transformer
 
+from lyricsdb.arrays import text_array
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
 
@@ -89,13 +88,7 @@ _COPY_TYPES = {
     "extra": "bytea",
 }
 _JSONB_VERSION = b"\x01"
-
-
-@functools.lru_cache(maxsize=2**12)
-def _text_array(labels: tuple[str, ...]) -> object:
-    transformer = Transformer()
-    transformer.set_dumper_types([adapters.types["text"].array_oid], pq.Format.BINARY)
-    return transformer.dump_sequence([list(labels)], [PyFormat.BINARY])[0]
+_text_array = functools.lru_cache(maxsize=2**12)(text_array)
 
 
 def add_records(

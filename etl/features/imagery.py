@@ -3,6 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
+from types import SimpleNamespace
 from typing import Any
 
 from etl.annotate.lyric import Lyric
@@ -64,6 +65,8 @@ def _dictionary() -> tuple[dict[str, str], re.Pattern[str]]:
     import rid
 
     dictionary = rid.RegressiveImageryDictionary()
+    # Its look-up tree is slow to build, and goes unused.
+    dictionary.pattern_tree = SimpleNamespace(put=lambda *_: None)
     dictionary.load_dictionary_from_string(rid.DEFAULT_RID_DICTIONARY)
     dictionary.load_exclusion_list_from_string(rid.DEFAULT_RID_EXCLUSION_LIST)
     return dict(reversed(list(_entries(dictionary.category_tree)))), dictionary.exclusion_pattern
