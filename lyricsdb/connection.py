@@ -1,6 +1,7 @@
 """Connections to the chosen database, which is started, created and migrated on the way."""
 
 import contextlib
+import difflib
 import tempfile
 import time
 from collections.abc import Iterator
@@ -21,6 +22,7 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 
 _OLDEST_SERVER = 15
 _RECOVERY_SECONDS = 120
+_MOST_NAMED = 10
 
 
 def parameters(database: str | None = None) -> dict[str, Any]:
@@ -120,6 +122,23 @@ def _create_database(options: dict[str, Any]) -> None:
             ) from error
 
 
+def _refuse_if_absent(options: dict[str, Any]) -> None:
+    with _open({**options, "dbname": "postgres"}) as server:
+        rows = server.execute("select datname from pg_database where not datistemplate")
+        names = [name for (name,) in rows]
+    wanted = options["dbname"]
+    if wanted in names:
+        return
+    names.remove("postgres")
+    nearest = difflib.get_close_matches(wanted, names, _MOST_NAMED, cutoff=0)
+    more = f" and {len(names) - len(nearest):,} more" * (len(names) > len(nearest))
+    choice = f"Choose from: {', '.join(nearest)}{more}. " if names else ""
+    raise UserError(
+        f"The database {wanted!r} does not exist.\n"
+        f"{choice}`versebase run FILE --db {wanted}` would create it."
+    )
+
+
 def connect_unmigrated(database: str | None = None, *, create: bool = True) -> Connection:
     """A connection to the database as it stands, for backups and migrations."""
     # Twice, because the private server may die between the look at it and the connection.
@@ -129,10 +148,11 @@ def connect_unmigrated(database: str | None = None, *, create: bool = True) -> C
             return _open(options)
         except psycopg.OperationalError as error:
             reason = str(error).partition("\n")[0]
-        if create:
-            with contextlib.suppress(psycopg.OperationalError):
+        with contextlib.suppress(psycopg.OperationalError):
+            if create:
                 _create_database(options)
                 return _open(options)
+            _refuse_if_absent(options)
     step = "VERSEBASE_DATABASE_URL" if settings.database_url() else "the database's name"
     raise UserError(f"Cannot connect to PostgreSQL: {reason}\nCheck {step}.")
 
@@ -153,6 +173,12 @@ def connect(database: str | None = None, *, create: bool = True) -> Connection:
         connection.close()
         raise
     return connection
+
+
+def connect_existing(database: str | None = None) -> Connection:
+    """For work that adds no songs, where a name that is not there is most likely mistyped."""
+    name = database or settings.chosen_database()
+    return connect(database, create=name in (None, settings.DEFAULT_DATABASE))
 
 
 @contextlib.contextmanager

@@ -7,7 +7,7 @@ import socket
 import subprocess
 
 from lyricsdb import freshness, settings
-from lyricsdb.connection import client_environment, connect, database_folder, exclusive
+from lyricsdb.connection import client_environment, connect_existing, database_folder, exclusive
 from lyricsdb.errors import UserError
 from lyricsdb.terminal import note
 from versebase.children import python_process
@@ -57,10 +57,10 @@ def _standing_vars(arguments: tuple[str, ...]) -> tuple[str, ...]:
 
 def run_dbt(*arguments: str, quiet: bool = False) -> None:
     """Run a dbt command, or raise UserError. `quiet` prints only what the user must know."""
-    environment = {**os.environ, **client_environment(), **dbt_environment()}
-    if quiet:
-        environment |= {"DBT_QUIET": "true", "DBT_WRITE_JSON": "false"}
-    with connect() as connection, contextlib.ExitStack() as stack:
+    with connect_existing() as connection, contextlib.ExitStack() as stack:
+        environment = {**os.environ, **client_environment(), **dbt_environment()}
+        if quiet:
+            environment |= {"DBT_QUIET": "true", "DBT_WRITE_JSON": "false"}
         if _BUILDING_COMMANDS.intersection(arguments):
             stack.enter_context(exclusive(connection, freshness.BUILD))
             environment["VERSEBASE_BUILD_LOCKED"] = "1"

@@ -11,7 +11,7 @@ from etl.ingest.options import ImportOptions
 from etl.ingest.reading import read_records
 from etl.ingest.rows import Rejection
 from etl.versions import installed_versions
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import connect_existing, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.executor import Workers, run_batches
 from lyricsdb.records import Record
@@ -28,7 +28,7 @@ _ROWS_A_BATCH = 250
 def saved_model_file(task: str) -> Path:
     if task.lower() == "playlist":
         raise UserError("A playlist model ranks stored songs.\nUse `versebase recommend PLAYLIST`.")
-    with connect() as connection:
+    with connect_existing() as connection:
         latest = latest_model(connection, task)
         if latest is None or not latest.path.exists():
             raise UserError(

@@ -8,7 +8,7 @@ import pandas as pd
 import psycopg
 
 from lyricsdb.bulk import column_list
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import connect_existing, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import current_marts
@@ -22,7 +22,7 @@ def sql(
     db: str | None = None,
 ) -> pd.DataFrame:
     """The rows of any SQL statement. `params` fill its `%s` or `%(name)s` placeholders."""
-    with connect(db) as connection, explaining_sql_errors():
+    with connect_existing(db) as connection, explaining_sql_errors():
         # Only a lone `select` can take the fast way, and this finds out before running it.
         with contextlib.suppress(psycopg.errors.SyntaxError, psycopg.errors.FeatureNotSupported):
             return read_frame(connection, query.rstrip().rstrip(";"), params)
@@ -44,7 +44,7 @@ def load(
     identifier = psycopg.sql.Identifier(schema or "marts", name)
     selected = column_list(columns) if columns else psycopg.sql.SQL("*")
     query = psycopg.sql.SQL("select {} from {}").format(selected, identifier)
-    with connect(db) as connection, explaining_sql_errors():
+    with connect_existing(db) as connection, explaining_sql_errors():
         is_mart = schema in ("", "marts")
         with current_marts(connection) if is_mart else contextlib.nullcontext():
             if not scalar(connection, "select to_regclass(%s)", [identifier.as_string()]):

@@ -24,7 +24,7 @@ thesis_rule_option = click.option(
 def command(thesis_rule: bool | None, recompute: tuple[str, ...], workers: Workers) -> None:
     """Clean the lyrics, and compute the features that are missing or outdated."""
     from etl.run import run_etl
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
 
-    with connect() as connection:
+    with connect_existing() as connection:
         click.echo(run_etl(connection, workers, thesis_rule=thesis_rule, recompute=recompute))

@@ -50,13 +50,13 @@ def command(
             f"The name {file.name!r} does not say which format to write.\n"
             "End it in .parquet, .csv or .arff, or give --format."
         )
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
     from lyricsdb.terminal import note
     from versebase.export.files import companions, export
     from versebase.export.selection import Options
 
     options = Options(_names(sets), _names(families), where, label, lyrics)
-    with connect() as connection:
+    with connect_existing() as connection:
         selection = export(connection, file, file_format, options)
     dictionary, about = companions(file)
     note(

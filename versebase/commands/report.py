@@ -17,8 +17,8 @@ def command(output: Path | None) -> None:
 
     It opens offline and holds no lyrics, so it can be shared.
     """
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
     from versebase.report import write_report
 
-    with connect(create=False) as connection:
+    with connect_existing() as connection:
         click.echo(write_report(connection, output))

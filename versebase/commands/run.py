@@ -30,10 +30,10 @@ def command(
     Only what is missing or outdated is done, so this is also the way to go on after a stop.
     """
     from etl.ingest.importer import import_files
-    from lyricsdb.connection import connect, scalar
+    from lyricsdb.connection import connect, connect_existing, scalar
     from versebase.crawling import crawl
 
-    with connect() as connection:
+    with connect() if files else connect_existing() as connection:
         import_files(connection, files, options)
         if not scalar(connection, "select exists (select from raw.records)"):
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")

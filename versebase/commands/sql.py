@@ -10,10 +10,10 @@ from lyricsdb.errors import UserError
 
 
 def _open_psql() -> None:
-    from lyricsdb.connection import client_environment, connect
+    from lyricsdb.connection import client_environment, connect_existing
     from lyricsdb.server.programs import program
 
-    connect().close()
+    connect_existing().close()
     psql = shutil.which("psql") or program("psql")
     os.execve(psql, ["psql"], {**os.environ, **client_environment()})
 
@@ -27,12 +27,12 @@ def command(query: str | None, as_csv: bool) -> None:
         if as_csv:
             raise UserError("--csv needs a query. Give one, in quotes.")
         return _open_psql()
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
     from lyricsdb.queries import explaining_sql_errors, last_result
     from lyricsdb.spreadsheet import write_csv
     from lyricsdb.terminal import note, print_table
 
-    with connect() as connection, explaining_sql_errors():
+    with connect_existing() as connection, explaining_sql_errors():
         cursor = last_result(connection, query)
         result = cursor.pgresult
         if cursor.description is None or result is None:

@@ -8,9 +8,9 @@ def command() -> None:
     """Show how many songs are usable, and why the others are not."""
     from etl.clean.funnel import funnel
     from lyricsdb import freshness, terminal
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
 
-    with connect() as connection:
+    with connect_existing() as connection:
         steps = funnel(connection)
         staleness = freshness.staleness(connection)
     width = max(len(f"{step.size:,}") for step in steps)
