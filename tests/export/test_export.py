@@ -1,5 +1,6 @@
 import csv
 import json
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -69,6 +70,7 @@ def test_arff_quotes_text(marts, tmp_path):
     ("options", "expected"),
     [
         (Options(label="Mood"), [("Gull", "wild"), ("Kite", "calm")]),
+        (Options(label="Genre", where="title = 'Gull'"), [("Gull", "metal")]),
         (Options(label="year", where="hum_count > 11"), [("Mast", 2003), ("Tide", 2002)]),
         (
             Options(label="playlist", where="title like 'K%'"),
@@ -118,3 +120,46 @@ def test_outdated_marts_are_refused(marts, tmp_path):
         marts.execute("update features.builds set digest = null where step = 'marts.songs'")
         with pytest.raises(UserError, match="older than the features"):
             export(marts, tmp_path / "out.csv", "csv", Options())
+
+
+def test_a_dash_is_not_taken_for_a_file_name(marts, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(UserError, match="cannot be piped"):
+        export(marts, Path("-"), "csv", Options())
+
+
+def test_own_columns_are_numbers_or_classes_as_in_training(built_db, tmp_path):
+    built_db.execute(
+        """
+        drop view marts.song_extras;
+        create view marts.song_extras as
+        select song_id, name, value from marts.songs, lateral (values
+            ('plays', (abs(song_id) % 1000)::text),
+            ('mood', (array['all', 'sad', 'sad', 'sad', 'Sad'])[abs(song_id) % 5 + 1])
+        ) as extras (name, value)
+        """
+    )
+    export(built_db, tmp_path / "plays.parquet", "parquet", Options(label="plays"))
+    frame = pd.read_parquet(tmp_path / "plays.parquet")
+    assert list(frame.label) == list(frame.song_id.abs() % 1000)
+    for label, kind in {"plays": ("numeric", None), "mood": ("nominal", ("all", "sad"))}.items():
+        export(built_db, tmp_path / "out.arff", "arff", Options(families=["pace"], label=label))
+        assert arff.loadarff(tmp_path / "out.arff")[1]["label"] == kind
+
+
+def test_embeddings_are_exported_only_when_named(built_db, tmp_path):
+    built_db.execute(
+        """
+        update features.families set version = '7' where name = 'embedding';
+        insert into features.embedding (text_id, version, vector)
+        select text_id, '7', array[length_in_words, -0.5] from marts.songs where status = 'ok'
+        """
+    )
+    path = tmp_path / "out.parquet"
+    export(built_db, path, "parquet", Options(families=["embedding"]))
+    rows = pd.read_parquet(path, columns=["song_id", "embedding_1", "embedding_2"])
+    query = "select song_id, length_in_words, -0.5::real from marts.training_songs order by 1"
+    assert list(rows.itertuples(False, None)) == built_db.execute(query).fetchall()
+    assert read_csv(tmp_path / "out.parquet.dictionary.csv")[-1]["version"] == "7"
+    export(built_db, path, "parquet", Options())
+    assert "embedding_1" not in parquet.read_schema(path).names

@@ -22,7 +22,13 @@ def _names(values: tuple[str, ...]) -> list[str]:
     help="By default, the ending of FILE.",
 )
 @click.option("--set", "sets", metavar="SET", multiple=True, help="A feature set, such as LX.")
-@click.option("--family", "families", metavar="NAME", multiple=True, help="A feature family.")
+@click.option(
+    "--family",
+    "families",
+    metavar="NAME",
+    multiple=True,
+    help="A feature family. The vectors of `embedding` are exported only if it is named.",
+)
 @click.option("--where", metavar="SQL", help="A condition on marts.songs and marts.song_features.")
 @click.option(
     "--label",

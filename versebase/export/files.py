@@ -34,6 +34,8 @@ def companions(path: Path) -> tuple[Path, Path]:
 
 
 def _check_destination(path: Path) -> None:
+    if str(path) == "-":
+        raise UserError("An export is three files, so it cannot be piped.\nName a file.")
     if not path.parent.is_dir():
         raise UserError(f"The folder {path.parent} does not exist.\nMake it, or choose another.")
     # It could be the very file that the songs were imported from.
@@ -43,8 +45,8 @@ def _check_destination(path: Path) -> None:
 
 def _about(connection: Connection, options: Options, selection: Selection) -> str:
     features = [column for column in selection.columns if column.family]
-    cited = (part for feature in features for part in str(feature.citation).split("; "))
-    works = sorted({part.partition(",")[0] for part in cited} - {"versebase"})
+    cited = (part for feature in features for part in (feature.citation or "").split("; "))
+    works = sorted({part.partition(",")[0] for part in cited} - {"versebase", ""})
     about = {
         "versebase_version": version("versebase"),
         "data_digest": scalar(connection, "select digest from features.builds where step = 'etl'"),

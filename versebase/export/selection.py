@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+import pandas as pd
 import psycopg
 import pyarrow as pa
 from psycopg import sql
@@ -11,6 +12,9 @@ from psycopg import sql
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
+from ml.corpus import EMBEDDING
+from ml.labels import ALL, RENAMED_ALL, is_quantity, load_labels
+from ml.options import Options as Experiment
 
 LABEL = "label"
 TRAINING_VIEWS = {
@@ -63,11 +67,11 @@ class Column(NamedTuple):
 
 @dataclass(frozen=True)
 class Selection:
-    """A row for each song, or for each song and label. `labels` is then a query for both."""
+    """A row for each song, or for each song and label. `labels` then has those pairs."""
 
     song_ids: list[int]
     columns: list[Column]
-    labels: sql.Composed | None
+    labels: pd.DataFrame | None
     classes: list[str]
 
 
@@ -79,6 +83,18 @@ def _song_columns(connection: Connection, lyrics: bool) -> list[Column]:
     described: dict[str, str] = dict(comments.fetchall())
     types = _SONG_COLUMNS | ({"lyrics": pa.string()} if lyrics else {})
     return [Column(name, type_, described[name]) for name, type_ in types.items()]
+
+
+def _embedding_columns(connection: Connection) -> list[Column]:
+    query = "select version from features.families where name = %s"
+    if not (version := scalar(connection, query, [EMBEDDING])):
+        return []
+    size = scalar(connection, "select cardinality(vector) from features.embedding limit 1") or 0
+    meaning = "Component {} of the lyric's sentence-transformer vector, which has unit length."
+    return [
+        Column(f"{EMBEDDING}_{place}", pa.float32(), meaning.format(place), EMBEDDING, version)
+        for place in range(1, size + 1)
+    ]
 
 
 def _feature_columns(connection: Connection, options: Options) -> list[Column]:
@@ -93,7 +109,8 @@ def _feature_columns(connection: Connection, options: Options) -> list[Column]:
         order by position
         """
     )
-    columns = [Column(name, pa.float32(), *rest) for name, *rest in rows]
+    scalars = [Column(name, pa.float32(), *rest) for name, *rest in rows]
+    columns = scalars + _embedding_columns(connection)
     sets = {column.name: set((column.feature_sets or "").upper().split()) for column in columns}
     wanted_sets = {name.upper() for name in options.feature_sets}
     for kind, wanted, known in [
@@ -106,18 +123,18 @@ def _feature_columns(connection: Connection, options: Options) -> list[Column]:
                 f"Choose from: {', '.join(sorted(known))}."
             )
     if not wanted_sets and not options.families:
-        return columns
+        return scalars
     return [c for c in columns if c.family in options.families or sets[c.name] & wanted_sets]
 
 
-def _label_query(label: str) -> sql.Composed:
-    if label in TRAINING_VIEWS:
-        view = sql.Identifier("marts", TRAINING_VIEWS[label])
-        return sql.SQL("select song_id, label from {}").format(view)
-    return sql.SQL(
-        "select distinct song_id, value as label from marts.song_extras "
-        "where lower(name) = lower({})"
-    ).format(label)
+def _labels(connection: Connection, label: str) -> pd.DataFrame:
+    """Rows of `song_id` and `label`. A user's own column is read as `versebase train` reads it."""
+    if view := TRAINING_VIEWS.get(label.lower()):
+        return read_frame(connection, f"select song_id, label from marts.{view}")
+    query = "select exists (select from marts.song_extras where lower(name) = lower(%s))"
+    if not scalar(connection, query, [label]):
+        return pd.DataFrame(columns=["song_id", LABEL])
+    return load_labels(connection, Experiment(label)).replace({LABEL: {RENAMED_ALL: ALL}})
 
 
 def _song_ids(connection: Connection, where: str | None) -> list[int]:
@@ -142,7 +159,7 @@ def _song_ids(connection: Connection, where: str | None) -> list[int]:
 def usual_label(connection: Connection) -> str | None:
     """The first of genre and year that any song has."""
     for label in ("genre", "year"):
-        if scalar(connection, sql.SQL("select exists ({})").format(_label_query(label))):
+        if scalar(connection, f"select exists (select from marts.{TRAINING_VIEWS[label]})"):
             return label
     return None
 
@@ -161,28 +178,30 @@ def select(connection: Connection, options: Options, default_label: str | None =
     label = options.label or default_label
     if label is None:
         return Selection(song_ids, columns, None, [])
-    labels = _label_query(label)
-    chosen = set(song_ids)
-    pairs = [pair for pair in connection.execute(labels) if pair[0] in chosen]
+    labels = _labels(connection, label)
+    labels = labels[labels["song_id"].isin(song_ids)]
     if options.label:
-        song_ids = sorted({song_id for song_id, _ in pairs})
+        song_ids = sorted(set(labels["song_id"].tolist()))
     if not song_ids:
         raise UserError(
             f"None of these songs has the label {label!r}.\n"
             f"Choose {', '.join(TRAINING_VIEWS)} or a name in marts.song_extras."
         )
-    is_year = label == "year"
-    columns.append(Column(LABEL, pa.int64() if is_year else pa.string(), f"The song's {label}."))
-    classes = [] if is_year else sorted({name for _, name in pairs})
+    label_type = pa.from_numpy_dtype(labels[LABEL].dtype) if is_quantity(labels) else pa.string()
+    columns.append(Column(LABEL, label_type, f"The song's {label}."))
+    classes = [] if is_quantity(labels) else sorted(set(labels[LABEL]))
     return Selection(song_ids, columns, labels, classes)
 
 
 def _expression(column: Column) -> sql.Composable:
+    if column.family == EMBEDDING:
+        place = int(column.name.rpartition("_")[2])
+        return sql.SQL("vector[{}] as {}").format(place, sql.Identifier(column.name))
     if column.family:
         return sql.Identifier("song_features", column.name)
     if column.name == "genres":
         return sql.SQL("nullif(array_to_string(songs.genres, '; '), '') as genres")
-    return sql.Identifier("labels" if column.name == LABEL else "songs", column.name)
+    return sql.Identifier("songs", column.name)
 
 
 def schema(columns: Sequence[Column]) -> pa.Schema:
@@ -194,17 +213,17 @@ def schema(columns: Sequence[Column]) -> pa.Schema:
 
 def batches(connection: Connection, selection: Selection) -> Iterator[pa.Table]:
     """The rows in the order of song_id, a few thousand at a time, so that memory stays flat."""
-    labels = selection.labels or sql.SQL("select song_id, null as label from marts.songs")
+    stored = [column for column in selection.columns if column.name not in ("song_id", LABEL)]
+    source = "marts.songs join marts.song_features using (song_id)"
+    if any(column.family == EMBEDDING for column in stored):
+        source += " left join features.embedding using (text_id)"
+    expressions = [sql.SQL("song_id"), *map(_expression, stored)]
     for start in range(0, len(selection.song_ids), _BATCH_SIZE):
         song_ids = selection.song_ids[start : start + _BATCH_SIZE]
-        query = sql.SQL(
-            "select {columns} from marts.songs join marts.song_features using (song_id) "
-            "left join ({labels}) as labels using (song_id) "
-            "where song_id = any({song_ids}::int8[]) order by song_id, labels.label"
-        ).format(
-            columns=sql.SQL(", ").join(map(_expression, selection.columns)),
-            labels=labels,
-            song_ids=song_ids,
+        query = sql.SQL("select {} from {} where song_id = any({}::int8[]) order by 1").format(
+            sql.SQL(", ").join(expressions), sql.SQL(source), song_ids
         )
         frame = read_frame(connection, query)
+        if selection.labels is not None:
+            frame = frame.merge(selection.labels, "left", "song_id").sort_values(["song_id", LABEL])
         yield pa.Table.from_pandas(frame, schema(selection.columns), preserve_index=False)
