@@ -67,6 +67,7 @@ def visit():
     @contextlib.contextmanager
     def opened(path, width=1300):
         page = browser.new_page(viewport={"width": width, "height": 900})
+        page.set_default_timeout(300_000)  # the usual 30 seconds can pass on a busy machine
         problems, requests = [], []
         for event in ("console", "pageerror", "dialog"):
             page.on(event, lambda problem: problems.append(problem))

@@ -5,6 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.report.reading import SCRIPT
+from versebase.explain.page import songs_page
+from versebase.explain.song import Song, Value
 
 WIDTHS = (1400, 360)
 
@@ -60,3 +62,11 @@ def test_each_layer_of_a_song_switches_on_and_off(visit, trained, invoke, tmp_pa
         page.locator(".end_rhymes").first.hover()
         assert page.locator(".related").all_inner_texts() == ["sleet", "feet"]
         page.click("summary")
+
+
+def test_a_long_feature_name_does_not_hide_its_percentile(visit, tmp_path):
+    value = Value("imagery_consciousness_alteration_ratio", "imagery", "", 0.0419, 0.00683, 98, 3)
+    song = Song("T", None, "ok", None, "la", {}, [value], None, compared_with="the others")
+    (tmp_path / "song.html").write_bytes(songs_page([song], []))
+    with visit(tmp_path / "song.html") as page:
+        assert page.locator("aside .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -1,3 +1,4 @@
+import csv
 import re
 
 import pytest
@@ -23,7 +24,11 @@ from tests.report.reading import (
 )
 from versebase.demo import demo_songs
 from versebase.report import write_report
-from versebase.report.runs import latest_runs
+from versebase.report.blocks import Table
+from versebase.report.downloads import as_csv
+from versebase.report.playlists import playlists
+from versebase.report.runs import latest_runs, skipped
+from versebase.report.scores import Scores, overview
 
 
 @pytest.fixture(scope="module")
@@ -196,3 +201,51 @@ def test_another_file_is_never_overwritten(db, tmp_path):
     with pytest.raises(UserError, match="does not exist"):
         write_report(db, tmp_path / "absent" / "report.html")
     assert songs.read_text() == "artist,title\n"
+
+
+def test_a_saved_table_of_trends_says_which_means_are_adjusted(page, trained):
+    rows = csv_of(page, "Length is held constant for: Repetitiveness.")
+    query = """
+        select avg(mattr) from marts.songs join marts.song_features using (song_id)
+        group by year / 10 order by year / 10
+    """
+    plain = [mean for (mean,) in trained.execute(query)]
+    assert [float(row["Lexical diversity"]) for row in rows] == pytest.approx(plain)
+
+
+def test_a_playlists_year_says_how_many_songs_it_rests_on(built_db):
+    built_db.execute("update marts.songs set year = null where title <> 'Five Stars'")
+    (table,) = (block for block in playlists(built_db, []) if isinstance(block, Table))
+    rows = csv.DictReader(as_csv(table).splitlines())
+    assert {(row["Year: Songs"], bool(row["Year: Median"])) for row in rows} == {
+        ("0", False),
+        ("1", True),
+    }
+
+
+def test_an_overlong_name_is_cut_short(page, trained):
+    assert "w" * 100 in page.get()
+    assert not any("w" * 101 in text for text in [page.get(), *embedded_files(page)])
+    run = latest_runs(trained)[0]
+    query = "insert into ml.skips (run_id, target, reason) values (%s, %s, 'too small')"
+    trained.execute(query, [run.run_id, "la " * 300])
+    (note,) = skipped(trained, run)
+    assert f": {'la ' * 33}l… (too small)" in note.text
+
+
+@pytest.mark.parametrize(
+    ("chance", "ending"),
+    [
+        (0.99, "That is no clear sign of skill."),
+        (0.10, "Artefacts such as length reach 99.0%, so the words may matter little."),
+    ],
+)
+def test_the_verdict_claims_no_more_than_the_scores_show(trained, chance, ending):
+    run = next(run for run in latest_runs(trained) if run.task == "genre")
+    frame = run.scores(trained, overall_only=True)
+    frame[["score", "ci_low", "ci_high"]] = [0.6, 0.5, 0.7]
+    frame.loc[frame["classifier"] == "artefact", "score"] = 0.99
+    frame.loc[frame["classifier"] == "chance", "score"] = chance
+    verdict = next(overview(run, Scores(frame), "Genre")).text
+    assert ending in verdict
+    assert ("ahead of the tf-idf" in verdict) == (chance < 0.5)

@@ -45,11 +45,13 @@ def _line(line: Line) -> Text:
             f"{_EFFECTS[m.layer]} {_COLOURS[m.colour]}" for m in piece.marks if m.layer in _EFFECTS
         )
         text.append(piece.text, " ".join(styles))
+        separator = ""  # or chains 1 and 2, ending together, would read as 12
         for mark in piece.closing:
             if mark.layer == "connectives":
                 text.append(f"‹{mark.tag}›", "dim")
             elif mark.layer == "chains":
-                text.append(mark.tag.translate(_SUBSCRIPTS), _COLOURS[mark.colour])
+                text.append(separator + mark.tag.translate(_SUBSCRIPTS), _COLOURS[mark.colour])
+                separator = ","
     for mark in line.pieces[0].opening:
         if mark.layer == "blocks":
             text.append(f"   ({mark.tag})", "dim")

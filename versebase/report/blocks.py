@@ -17,11 +17,18 @@ BRIEF = "brief"
 _MOST_INTERVALS_IN_LINE = 6
 _MOST_ROWS_UNSEARCHED = 40
 _MOST_CHARACTERS = 600
+# As long as Spotify lets a playlist's name be. A longer one may be lyrics in the wrong column.
+_LONGEST_NAME = 100
 _WIDEST_TO_SHRINK = 440
 
 
 def is_missing(value: object) -> bool:
     return value is None or value is pd.NA or value != value
+
+
+def shortened(value: object, longest: int = _LONGEST_NAME) -> str:
+    text = printable(value)
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 class Estimate(NamedTuple):
@@ -53,8 +60,7 @@ class Column:
         if is_missing(cell):
             return "" if self.spec is None else "–", ""
         if self.spec is None:
-            text = printable(cell)
-            return text if len(text) <= _MOST_CHARACTERS else text[:_MOST_CHARACTERS] + "…", ""
+            return shortened(cell, _MOST_CHARACTERS if self.is_prose else _LONGEST_NAME), ""
         text = brief(float(cell)) if self.spec == BRIEF else format(cell, self.spec)
         return text.replace("-", "−"), ""
 

@@ -27,7 +27,7 @@ _PROFILES = """
     )
     select
         playlist, tracks, count(songs.song_id) as usable, count(distinct artist_id) as artists,
-        percentile_disc(0.5) within group (order by year) as year {means}
+        count(year) as dated, percentile_disc(0.5) within group (order by year) as year {means}
     from largest
     join marts.playlist_tracks using (playlist)
     left join marts.training_songs as songs using (song_id)
@@ -135,7 +135,7 @@ def _profiles(connection: Connection, total: int) -> Iterator[Block]:
         f"Profiles of {which} playlists. All but the number of tracks describes the usable songs.",
         [
             *(Column("Playlist"), Column("Tracks", ","), Column("Usable", ",")),
-            *(Column("Artists", ","), Column("Median year", "d")),
+            *(Column("Artists", ","), Column("Songs", ",", "Year"), Column("Median", "d", "Year")),
             *(measure_column(name, "Mean") for name in names),
         ],
         list(profiles.itertuples(index=False, name=None)),

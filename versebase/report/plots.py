@@ -177,7 +177,8 @@ def by_size(axes: Axes, playlists: pd.DataFrame, bands: pd.DataFrame) -> None:
     axes.plot(bands["song_count"], bands["value"], "s", color=ORANGE, markersize=4)
     axes.set(xscale="log", xlabel="Usable songs in the playlist", ylabel="Accuracy (%)")
     first, last = playlists["song_count"].min() / 1.5, playlists["song_count"].max() * 1.5
-    ticks = [step * 10**power for power in range(7) for step in (1, 2, 5)]
+    steps = (1, 2, 5) if last > 10 * first else (1, 2, 3, 4, 6)
+    ticks = [step * 10**power for power in range(7) for step in steps]
     ticks = [tick for tick in ticks if first <= tick <= last]
     axes.set_xticks(ticks, [f"{tick:,}" for tick in ticks])
     axes.xaxis.set_minor_locator(NullLocator())

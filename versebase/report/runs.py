@@ -14,7 +14,7 @@ from lyricsdb.freshness import built_versions
 from ml.runlog import marts_digest
 from ml.theses.presets import PresetOptions
 from versebase.pages import counted
-from versebase.report.blocks import Block, Column, Table, Text
+from versebase.report.blocks import Block, Column, Table, Text, shortened
 
 PROTOCOL_NAMES = {"strict": "By artist (strict)", "thesis": "Random folds (thesis)"}
 _MOST_OF_A_KIND = 4
@@ -28,7 +28,7 @@ _LATEST = """
     order by task, preset, settings, finished_at desc, run_id desc
 """
 _SKIPS = """
-    select reason, count(*), array_to_string((array_agg(target order by target))[:5], ', ')
+    select reason, count(*), (array_agg(target order by target))[:5]
     from ml.skips where run_id = %s
     group by reason order by count(*) desc, reason limit %s
 """
@@ -99,7 +99,7 @@ def warn_if_stale(run: Run) -> Iterator[Block]:
 
 def skipped(connection: Connection, run: Run) -> Iterator[Block]:
     parts = [
-        f"{names}{f' and {count - 5:,} more' if count > 5 else ''} ({reason})"
+        ", ".join(map(shortened, names)) + f" and {count - 5:,} more" * (count > 5) + f" ({reason})"
         for reason, count, names in connection.execute(_SKIPS, [run.run_id, _MOST_SKIPS])
     ]
     if parts:
@@ -112,7 +112,8 @@ def provenance(connection: Connection, runs: list[Run]) -> Iterator[Block]:
             "The runs shown above. The data digest is a hash of the songs, features and labels "
             "that a run read.",
             [
-                *(Column("Run", "d"), Column("Task"), Column("Preset"), Column("Options")),
+                *(Column("Run", "d"), Column("Task"), Column("Preset")),
+                Column("Options", is_prose=True),
                 *(Column("Songs", ","), Column("Seed", "d"), Column("Finished")),
                 *(Column("Code"), Column("Data digest"), Column("State")),
             ],

@@ -130,9 +130,14 @@ def _verdict(run: Run, scores: Scores) -> Iterator[Block]:
         f"against {column.shown(chance)[0]}{unit} for chance."
     )
     if not scores.beats(CHANCE):
-        text += " That is no clear sign of skill."
-    elif not scores.beats(ARTEFACTS):
-        text += " Artefacts such as length do about as well, so the words may matter little."
+        # To be ahead of tf-idf would then say only that tf-idf is below chance.
+        yield Text(f"{text} That is no clear sign of skill.")
+        return
+    if not scores.beats(ARTEFACTS):
+        artefacts = column.shown(scores.of(protocol, ARTEFACTS, metric))[0]
+        text += (
+            f" Artefacts such as length reach {artefacts}{unit}, so the words may matter little."
+        )
     if gain.low is not None and gain.high is not None and not is_missing(gain.low):
         standing = "is ahead of" if gain.low > 0 else "is behind" if gain.high < 0 else ""
         text += f" The model {standing or 'does not differ clearly from'} the tf-idf baseline."

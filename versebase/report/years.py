@@ -75,8 +75,13 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
         (row["period"], row["feature"]): Estimate(row["value"], row["ci_low"], row["ci_high"])
         for row in points.to_dict("records")
     }
+    # A saved table is read without the figure's caption.
+    adjusted = ", ".join(
+        MEASURES[name] for name, rows in series.items() if rows["is_length_controlled"].any()
+    )
     yield Table(
-        f"The means by {period} that are drawn above, with 95% intervals.",
+        f"Means by {period}, with 95% intervals."
+        + f" Length is held constant for: {adjusted}." * bool(adjusted),
         [
             *(Column(period.capitalize(), "d"), Column("Songs", ",")),
             *(measure_column(name) for name in series),
