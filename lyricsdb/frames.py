@@ -52,7 +52,7 @@ def read_frame(
     places = [str(place) for place in range(len(columns))]  # names may repeat
     table = csv.read_csv(
         pa.BufferReader(buffer.getbuffer()),
-        csv.ReadOptions(column_names=places, skip_rows=1, block_size=_BLOCK_BYTES),
+        csv.ReadOptions(column_names=places, skip_rows_after_names=1, block_size=_BLOCK_BYTES),
         csv.ParseOptions(newlines_in_values=True, ignore_empty_lines=False),
         csv.ConvertOptions(
             column_types={

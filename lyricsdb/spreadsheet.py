@@ -5,6 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from typing import TextIO
 
+from lyricsdb.terminal import printable
+
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
 
@@ -17,7 +19,9 @@ def inert(cell: object) -> object:
 
 
 def write_csv(stream: TextIO, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    """None is written as an empty cell."""
+    """None is written as an empty cell. A terminal gets no control characters."""
+    if stream.isatty():
+        rows = (list(map(printable, row)) for row in rows)
     writer = csv.writer(stream, lineterminator="\n")
     writer.writerow(map(inert, headers))
     writer.writerows(map(inert, row) for row in rows)

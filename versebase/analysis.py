@@ -73,6 +73,8 @@ def analyze(
     """
     if not isinstance(text, str):
         raise TypeError(f"analyze takes the lyrics as one string, not a {type(text).__name__}.")
+    # A DataFrame gives NaN for a missing name.
+    artist, title = (name if isinstance(name, str) else None for name in (artist, title))
     given = Given(text, artist, title)
     (analysis,) = analyze_texts([given], cleaning=clean, families=scalar_families())
     return as_mapping(analysis)

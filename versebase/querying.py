@@ -1,7 +1,7 @@
 """The database as DataFrames."""
 
 import contextlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
@@ -34,7 +34,7 @@ def sql(
 
 
 def load(
-    relation: str, columns: Sequence[str] | None = None, *, db: str | None = None
+    relation: str, columns: Iterable[str] | None = None, *, db: str | None = None
 ) -> pd.DataFrame:
     """A table or view, such as `marts.song_features`. The schema defaults to `marts`.
 
@@ -42,7 +42,8 @@ def load(
     """
     schema, _, name = relation.rpartition(".")
     identifier = psycopg.sql.Identifier(schema or "marts", name)
-    selected = column_list(columns) if columns else psycopg.sql.SQL("*")
+    names = [columns] if isinstance(columns, str) else [] if columns is None else list(columns)
+    selected = column_list(names) if names else psycopg.sql.SQL("*")
     query = psycopg.sql.SQL("select {} from {}").format(selected, identifier)
     with connect_existing(db) as connection, explaining_sql_errors():
         is_mart = schema in ("", "marts")

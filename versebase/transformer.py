@@ -34,7 +34,8 @@ class LyricFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         ]
         # The acoustic values cannot come from a text.
         known = {name for _, feature in declared for name in feature.sets} - {"AU"}
-        wanted = {self.sets} if isinstance(self.sets, str) else set(self.sets or known)
+        names = [self.sets] if isinstance(self.sets, str) else self.sets or known
+        wanted = {name if name in known else name.upper() for name in names}
         if unknown := sorted(wanted - known):
             raise UserError(f"No text features are in {unknown}. Choose from {sorted(known)}.")
         chosen = [pair for pair in declared if wanted.intersection(pair[1].sets)]

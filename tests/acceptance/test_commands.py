@@ -8,10 +8,12 @@ import sys
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from lyricsdb.connection import connect, scalar
+from lyricsdb.errors import UserError
 from lyricsdb.records import Record, add_records
-from versebase.cli import COMMANDS
+from versebase.cli import COMMANDS, versebase
 from versebase.demo import serve_lyrics, write_files
 
 
@@ -82,3 +84,32 @@ def test_an_expected_error_is_a_line_or_two(db, cli, arguments, cause):
     assert result.returncode != 0
     assert cause in result.stderr
     assert len(result.stderr.splitlines()) <= 2
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("status", "report", "show a b", "export out.csv", "sql select", "etl", "run"),
+        *("dbt run", "predict songs.csv --task genre", "db backup out.zip"),
+    ],
+)
+def test_a_mistyped_database_is_not_created(db, line, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "songs.csv").write_text("lyrics\nla la la\n")
+    typo = f"{db.info.dbname}x"
+    error = CliRunner().invoke(versebase, [*line.split(), "--db", typo]).exception
+    assert isinstance(error, UserError)
+    assert str(error).startswith(
+        f"The database {typo!r} does not exist.\nChoose from: {typo[:-1]},"
+    )
+    assert not scalar(db, "select count(*) from pg_database where datname = %s", [typo])
+
+
+def test_the_default_database_and_one_to_import_into_are_created(db, tmp_path, monkeypatch):
+    db.execute("drop database if exists versebase with (force)")
+    monkeypatch.delenv("VERSEBASE_DB")
+    assert "has no songs" in CliRunner().invoke(versebase, ["status"]).stdout
+    (tmp_path / "songs.csv").write_text("artist,title\nAnn,Kite\n")
+    CliRunner().invoke(versebase, ["import", str(tmp_path / "songs.csv"), "--db", "brand_new"])
+    with connect("brand_new", create=False) as connection:
+        assert scalar(connection, "select title from raw.records") == "Kite"
