@@ -32,6 +32,7 @@ HOSTILE = (
     "Ã©", "Ã", "\u0301\u0316", "Kim: ", "Kim: a\n", "F#m a ", "ha", "Music ", "www.", "é ",
     "written by ", "[Verse: a]", "lyrics from ", "a.", "\0", "\ud800",
     "♪", "a ♪", "['a', ", "00:01.000 --> ", "a@a.", "You might also like\nA\n", "<br ",
+    "*rain on tin roofs tonight* ", "[a b c d e]\n", "a (laughs) ", "Music by Kim\n\n",
 )  # fmt: skip
 
 

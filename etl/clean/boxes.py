@@ -5,7 +5,7 @@ from typing import NamedTuple
 from etl.clean import limits, remarks
 from etl.clean.changes import Changes
 from etl.clean.directions import Direction, Mark, parse
-from etl.clean.labels import ALSO_SUNG, BOX, Place, is_shouted_count, read_label
+from etl.clean.labels import ALSO_SUNG, BOX, Place, is_sentence, is_shouted_count, read_label
 from etl.clean.names import Names
 from etl.clean.words import is_capitalised, words
 
@@ -32,7 +32,9 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
         has_colon = line[box.end() : box.end() + 1] == ":"
         direction = _direction(written, has_colon, line if is_short else "", names)
         left = ""
-        if direction is None:
+        if is_short and _is_sung_aside(written, line, direction):
+            left = written
+        elif direction is None:
             left = _sung_part(written, is_first, is_last, has_colon, names, changes)
         elif not is_short or not (is_first or is_last) or direction.is_silent:
             changes.record("label", written)
@@ -47,6 +49,18 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
     return Unboxed(before, " ".join("".join([*kept, line[position:]]).split()), times, after)
 
 
+def _is_sung_aside(written: str, line: str, direction: Direction | None) -> bool:
+    if written[0] != "(":
+        return False
+    if direction:
+        return written == line  # the line was read as a whole before, and was no direction
+    return remarks.is_hint(written[1:-1]) and _is_echo(written, line)
+
+
+def _is_echo(inside: str, line: str) -> bool:
+    return set(words(inside)) <= set(words(BOX.sub(" ", line)))
+
+
 def _direction(written: str, has_colon: bool, line: str, names: Names) -> Direction | None:
     if written[0] == "[":
         return read_label(written, Place(True, True), names)
@@ -59,9 +73,9 @@ def _direction(written: str, has_colon: bool, line: str, names: Names) -> Direct
 def _is_backing_vocal(inside: str, direction: Direction, line: str) -> bool:
     """A direction's word may be sung as an echo: "all alone, solo (solo)"."""
     if any(map(str.isdigit, inside)):
-        return False
-    found, around = words(inside), words(line)
-    if all(around.count(word) > found.count(word) for word in found):
+        return not direction.targets and is_shouted_count(inside, direction)
+    found = words(inside)
+    if _is_echo(inside, line) or is_sentence(found):
         return True
     if not direction.targets and direction.times and not direction.is_repeat:
         return is_shouted_count(inside, direction)
@@ -82,7 +96,7 @@ def _sung_part(
     if remarks.is_hint(name) or (opener != "(" and names.is_artist(name)):
         left = ""
     elif is_starred(written):
-        left = _from_stars(inside, is_last, names)
+        left = _from_stars(inside, opener != "*" or (is_first and is_last), names)
     elif opener == "[":
         left = _from_square_brackets(inside, is_first, names)
     elif "[" in inside or "*" in inside:
@@ -100,19 +114,22 @@ def is_starred(box: str) -> bool:
     return box[0] == "*" or (box[1] == box[-2] == "*" and box.count("*") == 2)
 
 
-def _from_stars(inside: str, is_last: bool, names: Names) -> str:
-    if not is_last and remarks.is_stressed_word(inside):
-        return inside
-    return f"({inside})" if names.is_backing_vocal(inside) else ""
+def _from_stars(inside: str, is_aside: bool, names: Names) -> str:
+    if not names.is_sung_in_stars(inside):
+        return ""
+    is_stressed = " " not in inside and not is_aside
+    return inside if is_stressed else f"({inside})"
 
 
 def _from_square_brackets(inside: str, is_first: bool, names: Names) -> str:
     is_guess = inside.endswith("?")
     is_sung = remarks.looks_sung(inside) if is_guess else names.is_backing_vocal(inside)
-    if is_sung and " " in inside:
+    if is_sung and (" " in inside or (is_first and not is_guess and is_capitalised(inside))):
         return f"({inside})"
     is_name = is_capitalised(inside) and (is_first or " " in inside) and not is_guess
-    is_remark = remarks.is_stage_direction(inside) if is_guess else remarks.describes_scene(inside)
+    # One word among sung ones is sung, even if it could name a sound.
+    is_word = is_guess or " " not in inside
+    is_remark = remarks.is_stage_direction(inside) if is_word else remarks.describes_scene(inside)
     if is_name or is_remark or inside.endswith(":"):
         return ""
     # A transcriber's guess, or a word that the radio edit mutes.

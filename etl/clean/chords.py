@@ -5,6 +5,7 @@
 
 import re
 
+from etl.annotate.spelling import dictionary
 from etl.clean import limits
 from etl.clean.changes import Changes
 
@@ -22,9 +23,12 @@ _IN_BRACKETS = re.compile(rf"\[(?:{_CHORD}|N\.?C\.?)\]")
 # No word or model number is spelled like these.
 _CERTAIN = re.compile(r"[#♯♭]|sus|add\d|maj|dim|aug|m\d|[BCDFG]b?m\b|[AE]bm")
 _LIKELY = re.compile(r"[A-G]b?7| /|\b[AE]m\b.*[B-DFG]|[B-DFG].*\b[AE]m\b")
+# At the edge of a line, these are a radio band, a message, a laptop and a language.
+_ALSO_NAMES = frozenset(["Fm", "Dm", "Asus", "C#", "F#"])
+_ODD_LETTERS = 4
 _WORDS = frozenset(["A", "Am", "Em"])
 _TABLATURE = re.compile(
-    r"^[A-Ga-g]?[#b]? ?[|:]?[\dhpbrx/\\~|]{0,4}--[-\dhpbrx/\\~| ]{6,}$\n?", re.M
+    r"^(?![Aa]-++h$)[A-Ga-g]?[#b]? ?[|:]?[\dhpbrx/\\~|]{0,4}--[-\dhpbrx/\\~| ]{6,}$\n?", re.M
 )
 _CHORDPRO_COMMENT = re.compile(r"^#.*\n?", re.M)
 _CHORDPRO_DIRECTIVE = re.compile(
@@ -50,11 +54,16 @@ def strip_chords(text: str, changes: Changes) -> str:
         text = _strip_bracketed(text, changes)
     rows = _CHORD_LINE.findall(text)
     edges = {edge.strip() for edge in _FIRST.findall(text) + _LAST.findall(text)} - _WORDS
-    if not _is_sheet(rows, edges):
+    has_edges = _are_chords(edges)
+    if not (has_edges or _has_chord_rows(rows)):
         return text
+    # Where chords have rows of their own, the odd letter beside the words is sung: "plan B".
+    has_edges = has_edges or len(edges) > _ODD_LETTERS
     kept = []
     for line in text.split("\n"):
-        bare = _without_chords(line) if len(line) <= limits.LINE_CHARACTERS else line
+        bare = line
+        if len(line) <= limits.LINE_CHARACTERS:
+            bare = "" if _CHORD_LINE.fullmatch(line) else _trimmed(line) if has_edges else line
         if bare != line:
             changes.record("chords", line, bare)
         if bare or not line:
@@ -62,22 +71,25 @@ def strip_chords(text: str, changes: Changes) -> str:
     return "\n".join(kept)
 
 
-def _is_sheet(rows: list[str], edges: set[str]) -> bool:
+def _has_chord_rows(rows: list[str]) -> bool:
     if any(_CERTAIN.search(row) or _LIKELY.search(row) for row in rows):
         return True
-    # Rows of plain letters may be spelling, unless there are several and they are not the alphabet.
-    plain = {
-        row for row in rows if not set(row) & set(",-") and row.replace(" ", "") not in "ABCDEFG"
-    }
-    if sum(len(set(row.split())) > 1 for row in plain) > 1:
-        return True
-    likely = sum(_LIKELY.search(edge) is not None for edge in edges)
-    return likely > 1 or any(_CERTAIN.search(edge) for edge in edges)
+    # Rows of plain letters are chords if there are several, and they do not spell anything.
+    plain = {row for row in rows if len(set(row.split())) > 1 and not set(row) & set(",-")}
+    return len(plain) > 1 and sum(not _is_spelling(row) for row in plain) > 1
 
 
-def _without_chords(line: str) -> str:
-    if _CHORD_LINE.fullmatch(line):
-        return ""
+def _is_spelling(row: str) -> bool:
+    letters = row.replace(" ", "").lower()
+    return letters in "abcdefg" or (len(letters) > 2 and letters in dictionary())
+
+
+def _are_chords(edges: set[str]) -> bool:
+    likely = sum(edge in _ALSO_NAMES or _LIKELY.search(edge) is not None for edge in edges)
+    return likely > 1 or any(_CERTAIN.search(edge) for edge in edges - _ALSO_NAMES)
+
+
+def _trimmed(line: str) -> str:
     if first := _FIRST.match(line):
         # "A", "Am" and "Em" next to the words may well be sung.
         last_token = first[0].split()[-1]

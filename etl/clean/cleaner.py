@@ -8,7 +8,7 @@ from etl.clean import limits
 from etl.clean.changes import Change, Changes
 
 # Raise it when cleaning, choosing or grouping changes its results: all three are then redone.
-CLEANER_VERSION = "2"
+CLEANER_VERSION = "3"
 
 
 class Cleaned(NamedTuple):

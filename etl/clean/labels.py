@@ -28,6 +28,16 @@ _COUNT = re.compile(
 )
 _LINKING = frozenset(["and", "then", "a", "i", "of", "with", "to", "song", "out", "music"])
 _OF_THE_SHEET = frozenset(["chorus", "verse", "verses"])
+# With one of these, words in parentheses about a chorus are a note. "(Join the chorus)" is not.
+_OF_A_NOTE = frozenset(
+    """repeat repeats repeated times fade fades fading version versions between during over
+    under alternate alternative altered modified extended half partial short additional girl
+    boy""".split()
+)
+# Bare or in parentheses, these are things as often as parts of a song.
+THINGS = ALSO_SUNG | {"bridge", "hook", "refrain", "introduction"}
+_SHOUTED_COUNT = re.compile(r"Two|(?i:.*more|once,? twice|\d{3,9} times|1 time$)")
+_SUNG_SOUNDS = ("bass", "drum", "drums", "drum and bass", "electric", "steel", "musical")
 
 
 class Place(NamedTuple):
@@ -54,14 +64,32 @@ def read_label(line: str, place: Place, names: Names) -> Direction | None:
         return _with_performers(direction, head[2], is_sure, bool(boxed), names)
     if opener and not remarks.looks_sung(inside):
         found = words(inside.partition(":")[0])
-        if opener == "[" or (_OF_THE_SHEET & set(found) and not remarks.is_personal(found)):
+        if opener == "[" or _describes_section(inside, found):
             return _described(found)
     return None
 
 
+def _describes_section(inside: str, found: list[str]) -> bool:
+    if _OF_THE_SHEET.isdisjoint(found) or remarks.is_personal(found):
+        return False
+    others = " ".join(word for word in found if word not in KINDS)
+    if not _OF_A_NOTE.isdisjoint(found) or remarks.is_stage_direction(others):
+        return True
+    is_heading = is_capitalised(inside) and {"the", "a", "of"}.isdisjoint(found)
+    return is_heading or any(map(str.isdigit, inside))
+
+
+def is_sentence(found: list[str]) -> bool:
+    """For a direction's words: "I refrain", "and repeat"."""
+    return found[0] in ("i", "and") and len(found) > 1 and "fade" not in found
+
+
 def is_shouted_count(inside: str, direction: Direction) -> bool:
     """Singers call "(One time)", "(Two times)" and "(One more time)"."""
-    return direction.times == 1 or inside.startswith("Two") or "more" in inside.lower()
+    if direction.is_repeat or not direction.times:
+        return False
+    is_spelled = direction.times == 1 and not any(map(str.isdigit, inside))
+    return is_spelled or _SHOUTED_COUNT.match(inside) is not None
 
 
 def _with_performers(
@@ -93,14 +121,20 @@ def _may_be_sung(line: str, direction: Direction, place: Place, names: Names) ->
     """For a line that reads as a direction, but is bare or in a backing vocal's parentheses."""
     found = words(line)
     in_parentheses = line.startswith("(")
+    if not in_parentheses and _is_bare_phrase(found, direction, place):
+        return True
     if any(map(str.isdigit, line)):
-        return not direction.targets and not direction.is_repeat and names.is_in_title(line)
+        if direction.targets or direction.is_repeat:
+            return False
+        return names.is_in_title(line) or is_shouted_count(line.strip("()"), direction)
     if names.is_in_title(line) and found != ["instrumental"]:
         return not (place.is_alone and in_parentheses)
     if len(found) > 1 and len(set(found)) == 1 and (not direction.targets or ")" not in line[:-1]):
         return True  # "repeat, repeat"
+    if is_sentence(found) and not (direction.is_repeat and direction.targets):
+        return True
     if direction.is_repeat:
-        is_counted = not {"times", "twice", "thrice", "fade", "end"}.isdisjoint(found)
+        is_counted = not {"times", "twice", "thrice", "fade", "end", "repeats"}.isdisjoint(found)
         is_lone = len(found) == 1 and (in_parentheses or place.closes_stanza)
         return not (direction.targets or direction.last_lines or is_counted or is_lone)
     if not direction.targets:
@@ -113,14 +147,33 @@ def _may_be_sung(line: str, direction: Direction, place: Place, names: Names) ->
     # "Bridge of song" and "I refrain" are words; a label needs no such help.
     has_filler = not {"of", "with", "to", "song", "music"}.isdisjoint(found)
     is_ending = found[0] == "end" or "fade" in found or "ad" in found
-    return not in_parentheses and (found[0] in ("i", "and") or (has_filler and not is_ending))
+    return not in_parentheses and has_filler and not is_ending
+
+
+def _is_bare_phrase(found: list[str], direction: Direction, place: Place) -> bool:
+    """Such as "One drop" or "Steel bridge". A label would stand first in its stanza, or last."""
+    if not direction.targets or direction.is_repeat or len(found) < 2 or found[0] == "end":
+        return False
+    sections = {word for word in found if word in KINDS}
+    if found[0] in ("one", "steel", "electric") and len(found) == 2 and "solo" not in found:
+        return True
+    if direction.is_silent or place.is_alone or not sections:
+        return False
+    if sections <= ALSO_SUNG:
+        return not (place.opens_stanza and found[1:] in (["1"], ["2"], ["3"]))
+    if any(char.isdigit() for word in found for char in word) or direction.targets[0].times:
+        return False
+    is_inside = not (place.opens_stanza or place.closes_stanza)
+    if found[0] in ("first", "second", "third", "last", "final"):
+        return is_inside or (sections <= THINGS and not place.opens_stanza)
+    return sections <= THINGS and found[-1] == "out"
 
 
 def _may_be_sung_without_words(line: str, found: list[str], place: Place) -> bool:
     """For a fade or an instrument."""
     plain = " ".join(found)
     if line.startswith("("):
-        return plain in ("bass", "drum", "drums") and not place.is_alone
+        return plain in _SUNG_SOUNDS and not place.is_alone
     if plain in ("fade", "fade out", "fadeout"):
         return not (place.closes_stanza and (place.is_alone or line.isupper()))
     return not (plain in ("fade to end", "music fade", "music fades") and place.closes_stanza)

@@ -6,6 +6,7 @@ load. So common English words decide first, and a model sees only the lines that
 
 import functools
 import math
+import re
 from collections import Counter
 
 from etl.annotate.spelling import dictionary
@@ -30,6 +31,17 @@ COMMON_ENGLISH = frozenset(
         """
     )
 )
+# Sung in English songs, though not in the dictionary: rap slang, patois and text spelling.
+_SLANG = frozenset(
+    """ayy bando boi bredda bruh bruv cmon cray dat deh dutty guap gwaan gyal inna innit issa luv
+    mandem nuh opps plz pon riddim seh shorty skrrt thicc weh yeet""".split()
+)
+# Scat and the refrains of folk songs, which belong to no language.
+_SCAT = re.compile(
+    r"(?:sh|sk|[bdwz])?(?:oo+|i)(?:b{1,2}|p{1,2}|dd)(?:y|ie|ity|idi)?|[bz]\w{2,4}ity|shoo+|br{2,}\w*"
+    r"|tra|fol|rol|nonny|shaka|laka|chicka|boom"
+)
+_DRAWN_OUT = re.compile(r"([a-z])\1{2,}")
 _TEXT_SHARE = 0.4
 _LINE_SHARE = 0.3
 _SHORT_WORD = 4
@@ -69,11 +81,16 @@ def _is_plainly_english(found: list[str], share: float) -> bool:
 
 
 def _is_telling(word: str) -> bool:
-    return word in COMMON_ENGLISH or not (is_vocable(word) or word.isdigit())
+    return word in COMMON_ENGLISH or not (
+        is_vocable(word) or word.isdigit() or _SCAT.fullmatch(word)
+    )
 
 
 def _is_in_dictionary(word: str) -> bool:
-    return word.isascii() and (word in _dictionary() or f"{word}g" in _dictionary())
+    if not word.isascii():
+        return False
+    spellings = word, f"{word}g", _DRAWN_OUT.sub(r"\1", word), _DRAWN_OUT.sub(r"\1\1", word)
+    return word in _SLANG or not _dictionary().isdisjoint(spellings)
 
 
 def _is_spelled_out(found: list[str]) -> bool:

@@ -7,9 +7,11 @@ from typing import NamedTuple
 from etl.clean import limits, remarks
 from etl.clean.boxes import is_starred, strip_boxes
 from etl.clean.changes import Changes
+from etl.clean.credits import is_credit
 from etl.clean.directions import KINDS, Direction, Mark, parse
-from etl.clean.labels import ALSO_SUNG, BOXED_LINE, CUE, Place, read_label
+from etl.clean.labels import BOXED_LINE, CUE, THINGS, Place, read_label
 from etl.clean.names import SPEAKER, Names
+from etl.clean.words import is_capitalised
 
 
 class Sung(NamedTuple):
@@ -29,13 +31,15 @@ _REMARK_CUES = (
 )  # fmt: skip
 _BROKEN_BRACKETS = re.compile(r"\[([^\[\]\n]{1,200}(?:\n[^\[\]\n]{0,200}){1,12})\]")
 _BARE_COUNT = re.compile(
-    r"(?<=[^\d\s])(?:,? (?:[-/] ?)?|(?<=\)))([x×] ?\d{1,9}|X ?2|\d{1,9}[xX×])\.?$"
+    r"(?<=[^\d\s])(?<!\b[Aa])(?<!\b[Mm]y)(?<!\b[Tt]he)"  # "in my x5"
+    r"(?:,? (?:[-/] ?)?|(?<=\)))([x×] ?\d\d?|X ?2|\d\d?[xX×])\.?$"
 )
-_END_OF = re.compile(r"end of (?:pre-)?([a-z]+)(?::| (?=(?-i:[A-Z])))", re.I)
-_FADE = re.compile(r"(?:(?<=[.…,] )|(?<=\.\.))(?:fade to end|music fades?)\W{0,4}$", re.I)
+_END_OF = re.compile(r"end of (?:pre-)?([a-z]+)(?::|(?<!break)(?<!drop) (?=(?-i:[A-Z])))", re.I)
+_FADE = re.compile(r"(?:(?<=[.…] )|(?<=\.\.))(?:fade to end|music fades?)\W{0,4}$", re.I)
 _DASHED_NAME = re.compile(r"(.{1,60}?) [-–—](?: |$)")
 _LETTER = re.compile(r"[^\W_]")
 _CLOSING_LINES = 6
+_SINGER = re.compile(r"\b(?:I|me|my)\b(?!.*(?:lyric|correct|mail))")
 
 
 def read_lines(text: str, names: Names, changes: Changes) -> list[Item]:
@@ -68,11 +72,20 @@ def _is_plain(line: str) -> bool:
 
 def _mend_brackets(match: re.Match[str], changes: Changes) -> str:
     """Square brackets over several lines hold a long note, or else backing vocals."""
-    first_line = match[1].partition("\n")[0]
-    is_note = remarks.is_stage_direction(first_line) and match[1].count("\n") <= 2
-    mended = " ".join(match[0].split()) if is_note else f"({match[1]})"
+    first, *rest = match[1].split("\n")
+    is_note = remarks.is_stage_direction(first) and not remarks.looks_sung(first)
+    if is_note and len(rest) <= 2 and all(map(_continues_note, rest)):
+        mended = " ".join(match[0].split())
+    elif parse(first.partition(":")[0]):  # a label whose bracket closes after its words
+        mended = f"[{first}]\n" + "\n".join(rest)
+    else:
+        mended = f"({match[1]})"
     changes.record("brackets", match[0], mended)
     return mended
+
+
+def _continues_note(line: str) -> bool:
+    return not line or is_capitalised(line) or remarks.is_stage_direction(line)
 
 
 def _read_line(
@@ -84,9 +97,9 @@ def _read_line(
         if rule := _removing_rule(line, place, is_closing, names):
             changes.record(rule, line)
             return []
-    elif "://" in line or "www." in line:
-        line = changes.replace("link", remarks.LINK, line)
-    opening, written = _strip_start(line, names, changes)
+    if "://" in line or "www." in line.lower():
+        line = changes.replace("link", remarks.LINK, line).strip()
+    opening, written = _strip_start(line, place, names, changes)
     before, line, times, after = strip_boxes(written, names, changes)
     if len(line) <= limits.LINE_CHARACTERS:
         count = _BARE_COUNT.search(line)
@@ -104,44 +117,52 @@ def _read_line(
 
 
 def _removing_rule(line: str, place: Place, is_closing: bool, names: Names) -> str | None:
-    if remarks.LINK.search(line):
+    if remarks.LINK.search(line) and not _SINGER.search(line):
         return "link"
     if names.is_heading(line):
         return "heading"
     is_at_edge = place.opens_stanza or place.closes_stanza or is_closing
-    if is_at_edge and remarks.is_credit(line) and not names.is_in_title(line):
-        return "credit"
+    if is_at_edge and is_credit(line, names, is_set_apart=place.is_alone):
+        return None if names.is_in_title(line) else "credit"
     boxed = BOXED_LINE.fullmatch(line)
     if not boxed:
         return "remark" if place.opens_stanza and line.lower() == "spoken" else None
     opener, inside = boxed[1][0], boxed[1][1:-1].strip("* ")
     if remarks.is_hint(inside.rstrip(":")):
         return "remark"
-    if (opener == "[" or is_starred(boxed[1])) and not names.is_backing_vocal(inside):
-        return "remark"
-    if opener in "{<" and remarks.is_stage_direction(inside):
+    if opener == "[" or is_starred(boxed[1]):
+        is_sung = names.is_backing_vocal if opener == "[" else names.is_sung_in_stars
+        if not is_sung(inside):
+            return "remark"
+    if opener in "{<" and remarks.is_stage_direction(inside) and not remarks.looks_sung(inside):
         return "remark"
     if inside.endswith(":") or line.endswith(":"):
         return "performer" if names.is_speaker(inside.rstrip(":"), stands_alone=True) else None
     # In mid-stanza, a name in parentheses is the singer calling it.
     is_set_off = place.opens_stanza or opener != "(" or line.endswith("-")
-    return "performer" if is_set_off and names.is_artist(inside) else None
+    return "performer" if is_set_off and names.is_artist(inside) and "!" not in line else None
 
 
-def _strip_start(line: str, names: Names, changes: Changes) -> tuple[list[Mark], str]:
+def _strip_start(line: str, place: Place, names: Names, changes: Changes) -> tuple[list[Mark], str]:
     """Takes a label or a name from in front of the words."""
     if (end := _END_OF.match(line)) and end[1].lower() in KINDS:
         return [Mark(parse(end[0]) or Direction(is_silent=True), end[0])], line[end.end() :].strip()
     if speaker := SPEAKER.match(line):
         rest = line[speaker.end() :]
-        if speaker[1].lower() in ALSO_SUNG and speaker[1].istitle() and rest[:1].islower():
+        if speaker[1].lower() in THINGS and speaker[1].istitle() and rest[:1].islower():
             return [], line  # "Break: my heart"
+        if speaker[1].lower() == "repeat" and rest:
+            return [], line
         if (direction := parse(speaker[1])) and (direction.targets or direction.is_repeat):
             return [Mark(direction, speaker[0])], rest
-        if names.is_speaker(speaker[1], stands_alone=not rest):
+        # One capitalised word and a colon in mid-stanza lead on to the next line.
+        stands_alone = not rest and (place.opens_stanza or " " in speaker[1] or names.has_cast)
+        if names.is_speaker(speaker[1], stands_alone=stands_alone):
             changes.record("performer", speaker[0])
             return [], rest
     if (dashed := _DASHED_NAME.match(line)) and names.is_artist(dashed[1]):
-        changes.record("performer", dashed[0])
-        return [], line[dashed.end() :]
+        rest = line[dashed.end() :]
+        if not (rest[:1].islower() and line[0].isupper()):  # "Ada Vale - that's the name"
+            changes.record("performer", dashed[0])
+            return [], rest
     return [], line

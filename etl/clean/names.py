@@ -29,7 +29,9 @@ _INTRODUCING = frozenset(
     words(
         """singing singin saying sayin sing says listen remember question answer thinking thinkin
         screaming screamin warning caution note lesson rule step fact so first second third two
-        three four five six seven eight nine ten dear chapter"""
+        three four five six seven eight nine ten dear chapter attention confession news gentlemen
+        hello goodbye hallelujah amen today tomorrow yesterday truth lies monday tuesday
+        wednesday thursday friday saturday sunday"""
     )
 )
 _GUESTS = re.compile(r"\b(?:featuring|feat|ft)\b\.? (.+)|\(with (.+)", re.I)
@@ -37,6 +39,7 @@ _SET_OFF = re.compile(r"\*[^*\n]{1,90}\*|\[[^\[\]\n]{1,90}\]")
 _CALLING = re.compile("[,!?]")
 _JOINED = re.compile(r"&|\band\b")
 _DASH = re.compile(" [-–—] ")
+_ALSO_THINGS = re.compile(r"\b(?:bridge|hook)\b(?=.* the )|(?<=the )(?:bridge|hook)\b", re.I)
 _LONGEST_NAME = 200
 
 
@@ -65,12 +68,21 @@ class Names:
         return frozenset(words(" ".join(self._credits))) - COMMON_ENGLISH
 
     @cached_property
-    def _dialogue(self) -> frozenset[str]:
-        """Names that take turns at the start of lines."""
+    def _lines_by_name(self) -> dict[str, set[str]]:
         said = defaultdict(set)
         for line in dict.fromkeys(self._text.split("\n")):
             if (match := SPEAKER.match(line)) and _may_be_name(match[1]):
                 said[match[1]].add(line)
+        return said
+
+    @property
+    def has_cast(self) -> bool:
+        return len(self._lines_by_name) > 1
+
+    @cached_property
+    def _dialogue(self) -> frozenset[str]:
+        """Names that take turns at the start of lines."""
+        said = self._lines_by_name
         returning = sum(len(lines) > 1 for lines in said.values())
         return frozenset(said) if returning > 1 else frozenset()
 
@@ -83,10 +95,25 @@ class Names:
 
     def is_backing_vocal(self, text: str) -> bool:
         """Whether words in stars or square brackets are sung: by their kind, or as an echo."""
-        if remarks.looks_sung(text) or remarks.is_everyday_phrase(text):
+        capitalised = words(" ".join(filter(is_capitalised, text.split())))
+        is_named = self.is_artist(text) or not self._short_names.isdisjoint(capitalised)
+        if is_named and not remarks.is_personal(words(text)):
+            return False
+        if remarks.looks_sung(text) or remarks.is_plain_phrase(text):
             return True
         is_note = text.istitle() or remarks.is_stage_direction(text) or ":" in text
-        return " " in text and not is_note and bigrams(text) <= self._plainly_sung
+        return not is_note and self.is_echo(text)
+
+    def is_sung_in_stars(self, text: str) -> bool:
+        """Stars seldom hold a name, so capitals are no sign of a note as in square brackets."""
+        if self.is_backing_vocal(text):
+            return True
+        is_scene = remarks.describes_scene(_ALSO_THINGS.sub("", text))
+        is_note = is_scene or self.is_artist(text) or ":" in text
+        return not is_note and any(map(str.isalpha, text))
+
+    def is_echo(self, text: str) -> bool:
+        return " " in text and bigrams(text) <= self._plainly_sung
 
     def is_artist(self, text: str) -> bool:
         parts = {_name_key(part) for part in NAME_JOINER.split(text) if part.strip()}
@@ -105,7 +132,13 @@ class Names:
         """Whether the words after "Chorus:" are names, and not the chorus's first line."""
         if self.is_speaker(text, stands_alone=False):
             return True
-        return " " in text and _may_be_name(text) and not self.is_in_title(text)
+        if " " not in text or not _may_be_name(text) or self.is_in_title(text):
+            return False
+        # "Row Row Row", "Burning Down": few names repeat a word or end in an everyday one.
+        found = words(text)
+        return bool(_JOINED.search(text)) or (
+            len(set(found)) == len(found) and found[-1] not in COMMON_ENGLISH - _ROLES
+        )
 
     def is_heading(self, line: str) -> bool:
         """Two of the title, the artist and "Lyrics". The title alone may be sung."""

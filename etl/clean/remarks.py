@@ -1,4 +1,4 @@
-"""Credits, links and stage directions: steps 4 and 5 of Wurzinger 4.3.2."""
+"""Links and stage directions: steps 4 and 5 of Wurzinger 4.3.2."""
 
 import re
 
@@ -6,33 +6,9 @@ from etl.clean.directions import INSTRUMENTS, KINDS
 from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import is_capitalised, is_vocable, words
 
-LINK = re.compile(r"(?:https?://|\bwww\.\w)\S*", re.I)
-_JOBS = (
-    r"(?:written|sung|spoken\ words|words|lyrics?|music|mixed|vocals|produced|composed|arranged"
-    r"|transcribed|performed|recorded|published|submitted|typed|translated|directed|mastered)"
-)
-_CREDIT = re.compile(
-    rf"""[^\w©℗]{{0,4}}(?:
-        (?:(?:original|all|lead|backing|as|song)\ )?{_JOBS}(?:(?:,|\ and|\ &|\ ?/)\ ?{_JOBS}){{0,3}}
-        \ (?:by|(?<=transcribed\ )from)\b(?P<who>.*)
-        |(?:copyright|producers?\b)(?P<whose>.*)
-        |[©℗].*|.*\ ©\ .*|\(c\)\ ?\d{{4}}.*|.*all\ rights\ reserved\W*
-        |(?:(?:song)?writers?|composers?|lyricist|publishers?|composição|autor|source)
-        (?:\(s\)|/s)?\ ?:\ .+
-        |(?:artist|album|title|song|track|lyrics)(?:\(s\)|/s)?\ ?:\ (?P<field>.+)
-        |(?:作词|作詞|作曲|编曲|編曲|制作人)\ ?[:：].+
-        |(?:(?:total|running)\ )?time\ ?:?\ ?\d\d?:\d\d\W*
-        |\#\d{{1,3}}\ .*\b(?:in\ (?:19|20)\d\d|hot\ 100)
-        |capo:?\ (?:on\ )?\d.{{0,12}}
-    )$""",
-    re.I | re.X,
-)
-_NAME_START = re.compile(r"\s*(?:©|\([cC]\)|(?:by |- )?(?:[tT]he )?[A-Z\d])")
-_PUBLISHER = re.compile(
-    r"\b(?:Music|Publishing)\b.{0,60}\b(?:Inc|Ltd|LLC)\b|\bInc\..{0,60}\b(?:Music|Publishing)\b",
-    re.I,
-)
+LINK = re.compile(r"(?:https?://|\bwww\.[\w-]{1,63}\.\w)\S*", re.I)
 _PITCH = re.compile(
+    r"(?!(?:an? |one )?steps? )"  # "one step higher" is sung
     r"(?:(?:up|down) )?(?:an? |one |two |\d |1/2 |1⁄2 |½ |half |whole |full ){0,3}"
     r"(?:step|tone|semitone|octave|key)s? (?:higher|lower)"
     r"|(?:up |down )?(?:an? )?(?:1/2|half|half a|whole)[ -](?:step|tone)(?: up| down)?"
@@ -47,7 +23,7 @@ _MANNER = frozenset(
 )
 _PRODUCTION = frozenset(
     """produced directed written sample sampled samples version video segue vocals lyrics lyric
-    click part credits translation letra songtext paroles testo tekst""".split()
+    click part libs credits translation letra songtext paroles testo tekst""".split()
 )
 _PERSONAL = frozenset(
     """i im ive ill id me my you youre your we were our us they theyre he she it its dont aint cant
@@ -58,36 +34,103 @@ _SCENE = frozenset(
     rings cheering cheers talking speaking singing voice voices beat music song track line lines
     repeat repeats repeated fades fading""".split()
 )
-_STRESSED = frozenset(["so", "do", "am", "was", "very", "mine", "both", "must"])
-_STAGE = _MANNER | _PRODUCTION | INSTRUMENTS | KINDS.keys() - {"break", "drop"}
+# What transcribers note between stars, as stems. Any other starred words are taken to be sung.
+_SOUND = re.compile(
+    r"""(?:announcer|radio|static|silence|pause|noise|sound|sfx|crowd|audience|background|muffled
+    |music|beat|scratch|rewind|record|tape|vinyl|feedback|distort|echo|dial|phone|telephone|ring
+    |ringtone|voicemail|beep|bleep|buzz|click|tick|ding|ping|pong|bell|chime|alarm|siren|honk
+    |engine|rev|screech|car|tire|tyre|helicopter|train|traffic|door|knock|slam|creak|footstep
+    |glass|shatter|smash|crash|bang|boom|pop|thud|thump|splash|swish|whoosh|explo(?:de|sion)
+    |gun|gunfire|shot|cock|reload|lighter|flick|thunder|rain|wind|wave|heartbeat|clap|snap|stomp
+    |slap|cheer|boo|applaud|chatter|laugh|giggle|chuckle|cackle|snicker|scream|shout|yell|shriek
+    |cry|crie|sob|weep|sigh|gasp|groan|grunt|moan|growl|howl|roar|pant|breath|breathe|inhale
+    |exhale|sniff|sniffle|snort|snore|sneeze|cough|throat|yawn|burp|belch|hiccup|gulp|slurp|spit
+    |fart|kiss|gurgle|mumble|mutter|murmur|stutter|whistle|hum|yodel|beatbox|vocali[sz]ation|bark
+    |woof|meow|chirp|bird|dog|censor|indecipherable|indistinguishable|gibberish
+    )(?:s|es|d|[mnpv]?(?:ed|ing))?""",
+    re.X,
+)
+_QUOTED = re.compile('["“„][^"“”]{0,200}["”“]')
+_PERSON = re.compile(
+    r"(?:(?<![\w.'’-])(?:[iI](?= [a-z]|['’])|me|my|your?|we|our)|^(?:My|Your?|We|Our))(?![\w-])"
+)
+_CALLS = frozenset(
+    """let lets take bring give gimme make keep turn put get go come comes feel hear listen sing
+    join watch stop dont burn under off hey oh ooh yeah yes amen hallelujah alright okay""".split()
+)
+_CALL_WORDS = COMMON_ENGLISH | _PERSONAL | _CALLS | {"god", "lord"}
+_LINE_WORDS = 5
+_ARTICLES = frozenset(["the", "a", "an", "another", "that"])
+_TECHNICAL = _MANNER | _PRODUCTION | INSTRUMENTS
+_STAGE = _TECHNICAL | KINDS.keys() - {"break", "drop"}
 
 
 def looks_sung(text: str) -> bool:
     """Whether words in brackets are backing vocals, and no name or stage direction."""
     found = words(text)
-    if not found or is_stage_direction(text) or text.rstrip().endswith(":"):
+    if not found or text.rstrip().endswith(":"):
+        return False
+    if _is_call(text, found):
+        return True
+    if is_stage_direction(text):
         return False
     if all(map(is_vocable, found)) and len("".join(found)) > 1:
         return True
     return is_personal(found) and not (len(found) > 1 and is_capitalised(text))
 
 
-def is_everyday_phrase(text: str) -> bool:
-    """Whether bracketed words are ordinary speech, with no name and nothing of the scene."""
-    if COMMON_ENGLISH.isdisjoint(words(text)) or describes_scene(text):
+def _is_call(text: str, found: list[str]) -> bool:
+    """Sung even with a word of the stage in it: "play my guitar", "take it to the bridge"."""
+    if ":" in text or "repeat" in found or "click" in found:
         return False
-    return text.partition(" ")[2].islower() and ":" not in text
+    if is_capitalised(text):
+        return found[0] in _CALLS and _CALL_WORDS.issuperset(found)
+    if is_spoken_to_someone(text) or _is_whole_line(text, found):
+        return True
+    is_urged = not _CALLS.isdisjoint(found[:2]) and not _ARTICLES.isdisjoint(found)
+    return is_urged and _TECHNICAL.isdisjoint(found) and not any(map(str.isdigit, text))
+
+
+def _is_whole_line(text: str, found: list[str]) -> bool:
+    """A note of this length would say more of the scene, quote a title or list names."""
+    parts = text.split()
+    if len(parts) < _LINE_WORDS or _QUOTED.search(text) or any(map(str.isdigit, text)):
+        return False
+    cues = {word for word in found if word in _STAGE or word in _SCENE or _is_sound(word)}
+    is_sentence = 3 * sum(part[0].islower() for part in parts) >= 2 * (len(parts) - 1)
+    return is_sentence and len(cues) < 2 and "by" not in found[:3]
+
+
+def is_spoken_to_someone(text: str) -> bool:
+    """Whether it has an "I" or a "you" that is in no title or name."""
+    return not is_capitalised(text) and _PERSON.search(_QUOTED.sub("", text)) is not None
+
+
+def is_plain_phrase(text: str) -> bool:
+    """Whether bracketed words hold no name and nothing of the scene."""
+    if ":" in text or describes_scene(text):
+        return False
+    if text.endswith("!") or _is_counting(text):
+        return True
+    return text.partition(" ")[2].islower() or (text.islower() and text.isalpha())
+
+
+def _is_counting(text: str) -> bool:
+    return re.fullmatch(r"\d(?:,? \d){2,9}", text) is not None
 
 
 def describes_scene(text: str) -> bool:
     """Wider than a stage direction, since songs use these words too, though seldom in brackets."""
-    return is_stage_direction(text) or (" " in text and not _SCENE.isdisjoint(words(text)))
+    found = words(text)
+    if is_stage_direction(text) or (len(found) > 1 and not _SCENE.isdisjoint(found)):
+        return True
+    # "Dog barking" is a note, and "dancing in the rain" is not.
+    is_chanted = len(found) > 2 and len(set(found)) == 1
+    return not is_chanted and COMMON_ENGLISH.isdisjoint(found) and any(map(_is_sound, found))
 
 
-def is_stressed_word(text: str) -> bool:
-    """Whether stars put weight on a word, as in "I *really* mean it"."""
-    word = "".join(words(text))
-    return " " not in text and (word in COMMON_ENGLISH or word in _PERSONAL or word in _STRESSED)
+def _is_sound(word: str) -> bool:
+    return any(map(_SOUND.fullmatch, (word, f"{word.removesuffix('ing')}e")))
 
 
 def is_stage_direction(text: str) -> bool:
@@ -105,26 +148,3 @@ def is_hint(text: str) -> bool:
     is_manner = bool(found) and set(found) - {"word", "words", "softly"} <= _MANNER
     is_manner &= not _MANNER.isdisjoint(found)
     return is_manner or found in (["ad", "lib"], ["ad", "libs"]) or bool(_PITCH.fullmatch(text))
-
-
-def is_credit(line: str) -> bool:
-    """Credits name someone; "Written by the rain" and "Music by the river" are sung."""
-    if _PUBLISHER.search(line):
-        return True
-    match = _CREDIT.match(line)
-    if not match:
-        return False
-    if match["field"]:
-        return not looks_sung(match["field"])
-    rest = match["who"] if match["who"] is not None else match["whose"]
-    if rest is None:
-        return True
-    if match["whose"] is not None and not rest.strip():
-        return False
-    found = words(rest)
-    if rest.startswith(":") or not found:
-        return True
-    # Where the case is lost, a name is two words or more, and none of them everyday.
-    is_lower_name = line.islower() and len(found) > 1 and COMMON_ENGLISH.isdisjoint(found)
-    is_named = _NAME_START.match(rest) or (is_lower_name and found[0] not in ("a", "an"))
-    return bool(is_named) and not is_personal(found[:3])

@@ -4,12 +4,12 @@ import re
 from dataclasses import dataclass
 
 from etl.clean.changes import Changes
-from etl.clean.words import is_vocable, squashed, title_stem, words
+from etl.clean.words import is_title_case, is_vocable, squashed, title_stem, words
 
 _HEADING = re.compile(r"([^\n]{1,700}?) Lyrics(?![a-z]? |[,.!?]+(?:\s|$))")
 _QUOTED_TITLE = re.compile(r'"([^\n]{1,200})"\n(?:\(feat\. [^\n]{1,200}\)\n)?\n')
 _MENU = re.compile(r"\d{1,5} Contributors?|Translations(?=\S)")
-_DESCRIPTION = re.compile(r".{0,1500}?(?:…|\.\.\.) ?Read More\b", re.S)
+_DESCRIPTION = re.compile(r".{0,1500}?(?:…|\.\.\.) ?Read More\b(?! [a-z])", re.S)
 _SHORT_DESCRIPTION = re.compile(r"[^\n\[]{40,600}[.!”](?=\[(?:Intro|Verse|Chorus))")
 _EMBED = re.compile(
     r"(\d{1,3}\.\dK|\d{1,3}K|\d{0,12})"
@@ -20,8 +20,9 @@ _COPIED_EMBED = re.compile(
     r"\n(?:\d{1,4}(?:\.\d)?K?\n)?Embed\n(?:Cancel\n)?How to Format Lyrics:.*", re.S
 )
 _SPACED_COUNTER = re.compile(r"\s\d{1,4}(?:\.\d)?K?\s\Z")
+_YEAR = re.compile(r"(?<= )(?:19|20)\d\d")
 _TICKETS = re.compile(
-    r"(?:See (?:(?!See )[^\n]){1,100} Live\s?|^)Get tickets as low as [$£€][\d,]{1,7}"
+    r"(?:See (?:(?!See )[^\n]){1,100} Live\s?|^)Get tickets as low as [$£€][\d,]{1,7}+(?! [a-z])"
     r"|See upcoming [^\n]{1,30} shows\s?Get tickets for your favorite artists",
     re.M,
 )
@@ -33,7 +34,6 @@ _SUGGESTION_GLUED = re.compile(
 )
 # A browser also copies the three songs that are suggested: a title and an artist each.
 _SUGGESTED_SONGS = re.compile(rf"^{_SUGGESTION}\n((?:[^\n\[]{{1,100}}\n){{6}})(?=\[)", re.M)
-_SMALL_WORD = 3  # letters; titles leave "of" and "the" in lower case
 _EXCERPT_FOOTER = re.compile(
     r"(?:^\.\.\.\s{1,3})?\*{0,9} ?This Lyrics is NOT for Commercial use ?\*{0,9}"
     r"(?:\s{0,2}\(\d{5,20}\))?",
@@ -43,7 +43,8 @@ _SITE_LINES = (
     r"tekst piosenki:?|historia edycji tekstu|poznaj historię zmian tego tekstu",
     r"dodaj (?:adnotacje|interpretację).{0,40}",
     r"(?:submit|add|edit|print|correct) (?:corrections?|lyrics|these lyrics)",
-    r"thanks to .{1,150} for (?:adding|correcting|sending|submitting|these).{0,10} lyrics\.?",
+    r"thanks to (?!my |you ).{1,150} for "
+    r"(?:adding|correcting|sending|submitting|these).{0,10} lyrics\.?",
     r"(?:\[ ?)?(?:more )?lyrics (?:(?:taken )?from|on|at|provided by|powered by|licensed)\b.{0,60}"
     r"(?:\.com|lyricfind|musixmatch).{0,60}",
     r"paroles de la chanson .{1,150} par .{1,100}",
@@ -125,6 +126,9 @@ def _strip_heading(text: str, title: str | None, page: Page, changes: Changes) -
         is_alone = rest[:1] in ("", "\n") or rest[0].isupper()
         if not (squashed(title) in squashed(match[1]) if title else is_alone):
             return text
+        named = set(words(title or ""))
+        if not is_title_case(" ".join(w for w in match[1].split() if squashed(w) not in named)):
+            return text
     if is_page and page.heading is None:
         page.heading = match[1]
     changes.record("page heading", match[0])
@@ -143,6 +147,8 @@ def _strip_embed(text: str, page: Page, changes: Changes) -> str:
     start = text.rfind("\n", 0, cut) + 1
     earlier = set(text[:start].split("\n"))
     ends = range(match.end(1), cut, -1)
+    if year := _YEAR.match(text, cut):  # a counter never has four digits
+        cut = year.end()
     cut = next((end for end in ends if text[start:end] in earlier), cut)
     if not match[1] and (counter := _SPACED_COUNTER.search(text, max(0, cut - 9), cut)):
         cut = counter.start()
@@ -153,13 +159,7 @@ def _strip_embed(text: str, page: Page, changes: Changes) -> str:
 def _strip_suggested_songs(text: str, changes: Changes) -> str:
     def stripped(match: re.Match[str]) -> str:
         names = match[1].splitlines()
-        is_title_case = all(
-            not word[0].islower()
-            for name in names
-            for word in name.split()
-            if len(word) > _SMALL_WORD
-        )
-        if not is_title_case or len(set(names[::2])) < len(names[::2]):
+        if not is_title_case(match[1]) or len(set(names[::2])) < len(names[::2]):
             return match[0]
         if any(all(map(is_vocable, words(artist))) for artist in names[1::2]):
             return match[0]

@@ -10,13 +10,15 @@ Verdict = tuple[str, str]
 
 _PLACEHOLDER = re.compile(
     r"""we\ (?:do\ not|dont|currently\ do\ not|still\ dont)\ have\ (?:the\ |any\ )?lyrics
+      (?:$|\ (?:for|to|of|yet|available|at)\b)
     |lyrics\ (?:for\ this\ song\ )?(?:have|has|are|is)\ (?:yet\ to\ be|not\ (?:yet\ )?(?:been\ )?)
       \ ?(?:released|transcribed|available|added|found|submitted)
     |^(?:sorry\ )?(?:no\ lyrics(?:\ (?:found|available|yet|here|for\ this\ \w+)){0,3}$
       |lyrics\ (?:not\ (?:found|available)|unavailable|coming\ soon|will\ be\ available))
-    |not\ (?:licensed|authori[sz]ed|in\ a\ position)\ to\ (?:display|show)
+    |not\ (?:licensed|authori[sz]ed|in\ a\ position)\ to\ (?:display|show)\ (?:\w+\ ){0,3}lyrics
     |(?:be\ the\ first|click\ here)\ to\ (?:add|submit)\ (?:the\ |these\ )?lyrics
-    |check\ back\ once\ the\ song|(?:words|lyrics)\ are\ not\ (?:in\ sync|synced)
+    |check\ back\ once\ the\ song\ has\ been
+    |^(?:these\ words|(?:the\ |these\ )?lyrics)\ are\ not\ (?:in\ sync|synced)
     |^(?:n\ ?a|nan|null|none|tba|tbd|unknown|unreleased|not\ found|not\ available|coming\ soon
       |error|404(?:\ not\ found)?|page\ not\ found|lyrics)$""",
     re.X,
@@ -31,13 +33,17 @@ _CUT_SHORT = re.compile(
     r"not licensed to display the full lyrics|lyrics from (?:the |a )?snippet", re.I
 )
 _NUMBERED = re.compile(r"#?\d{1,3}[.)] ?[^\d\s]")
-_ENTRY = re.compile(r"\S ?[-–—] [\"“]?[^\sa-z]|\b(?:feat|ft)\. |\((?:19|20)\d\d\)|\b\d\d?/\d\d?\b")
+_ENTRY = re.compile(
+    r"\S ?[-–—] [\"“]?[^\sa-z]|\b(?:feat|ft)\. |\((?:19|20)\d\d\)|\b(?!24/7)\d\d?/\d\d?\b"
+)
 _TRANSLATION = re.compile(r"\((?:english translation|romani[sz]ed)\)", re.I)
 _DOCUMENT = re.compile(
     r"\b(?:track ?list|discography|release calendar|album art|set ?list|liner notes|playlist)\b",
     re.I,
 )
 _LIST_SHARE = 0.6
+_LONG_LIST = 12
+_SMALL_WORDS = frozenset("a an and at by for from in of on or the to with feat. ft. x".split())
 _PARAGRAPH_CHARACTERS = 300
 _PROSE_WORDS = 600
 _FRESH_PHRASE_SHARE = 0.9
@@ -94,11 +100,19 @@ def _is_snippet(changes: Changes) -> bool:
 
 def _is_list(lines: list[str], share: float) -> bool:
     lines = list(dict.fromkeys(lines))
-    numbered = sum(_NUMBERED.match(line) is not None for line in lines)
-    if numbered > 1 and numbered >= share * len(lines):
-        return True
-    entries = sum(_ENTRY.search(line) is not None for line in lines)
-    return entries > 4 and entries >= share * len(lines)
+    for find, fewest in ((_NUMBERED.match, 2), (_ENTRY.search, 5)):
+        entries = list(filter(find, lines))
+        # Verses are numbered and lines have dashes too, so a short list must be of titles.
+        if len(entries) >= max(fewest, share * len(lines)) and (
+            len(entries) >= _LONG_LIST or 2 * sum(map(_is_title, entries)) >= len(entries)
+        ):
+            return True
+    return False
+
+
+def _is_title(entry: str) -> bool:
+    has_capitals = all(word in _SMALL_WORDS or not word[0].islower() for word in entry.split())
+    return has_capitals or entry.endswith(('"', "”"))
 
 
 def _wrong_page(heading: str, title: str | None, text: str) -> str | None:

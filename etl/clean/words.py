@@ -11,6 +11,7 @@ _VOCABLE = re.compile(
 )
 NAME_JOINER = re.compile(r" ?(?:[,;&+/()\[\]]| x |\b(?:and|with|featuring|feat|ft)\b\.?) ?", re.I)
 _TITLE_SUFFIX = re.compile(r" - | [(\[]| / ")
+_SMALL_WORD = 3
 
 
 def words(text: str) -> list[str]:
@@ -30,6 +31,11 @@ def title_stem(title: str) -> str:
 def is_capitalised(text: str) -> bool:
     parts = NAME_JOINER.sub(" ", text).split()
     return bool(parts) and not any(part[0].islower() for part in parts)
+
+
+def is_title_case(text: str) -> bool:
+    """Titles leave short words such as "of" and "the" in lower case."""
+    return not any(len(word) > _SMALL_WORD and word[0].islower() for word in text.split())
 
 
 def is_vocable(word: str) -> bool:

@@ -71,6 +71,9 @@ def test_site_noise_goes(text, title):
         *["K. Marsh Music, Inc.", "Marsh Publishing Inc.", "F#m", "A /A", "E7", "G D Em C"],
         *["Paper Boat Lyrics", "Lyrics to Paper Boat", "Ada Vale feat. Bo Finch - Paper Boat"],
         *["http://example.org/a", "from www.example.org", "*Radio announcer*", "[whispered]"],
+        *["Produced by the Marshes", "Written by The Marshes", "Words and Music by Kim", "[Kim]"],
+        *["Title: Paper Boat", "Marsh, all rights reserved", "(Alternate Chorus)", "[Middle 8]"],
+        *["*dog barking*", "*sniffles*", "[Finch and crew]", "(Chorus: Kim) + (Girl)"],
         *["(laughing)", "(1/2 step higher)", "[?]", "[Produced by K. Marsh]"],
     ],
 )
@@ -119,6 +122,19 @@ def test_fades_go(ending):
         *["My white X6", "Out in the 4x4", "Row the f***ing boat", "What the **** is that"],
         *["Dear John:", "Break: my heart", "Bass drop", "Song: a thing I never wrote"],
         *["Me - and you", "End of the line", "1, 2, 3, 4", "I <3 you", "Verse two, here I come"],
+        *["(Here comes the chorus)", "(Chorus of angels)", "(Chapter and verse)", "(I refrain)"],
+        *["Music by the Rhine", "MUSIC BY THE RIVER", "Written By The Rain", "Written by God"],
+        *["Sung by Angels in the night", "sung by lonely sailors", "Music by 9, dancing by 10"],
+        *["Producer Joe said turn it up", "Music is my life, Sorrow Inc", "#1 in 1999"],
+        *["My heart is mine, all rights reserved", "Title: champion of the world"],
+        *["I wrote Paper Boat Lyrics", "Thanks to my mother for these lyrics", "www.love"],
+        *["Get tickets as low as $5 tonight", "Want to know... Read More books", "Tomorrow:"],
+        *["Ladies and Gentlemen:", "Ada Vale - that's the name", "(Ada Vale!)", "Repeat: I row"],
+        *["Hook: line and sinker", "Bridge - Burning Down", "One drop", "Drop 50", "Steel bridge"],
+        *["End of break I go back", "(Repeat, repeat)", "Row (and repeat)", "(Once, twice)"],
+        *["Row (1000 times)", "(1 more time)", "Rolling in my x5", "Multiply it 100x"],
+        *["Keep on laughing (laughing)", "Take me (one step higher)", "(Electric)"],
+        *["Slide in my Dm", "C# is the key", "A-----------h", "{play my guitar}"],
     ],
 )
 def test_look_alikes_stay(line):
@@ -139,8 +155,8 @@ def test_a_quoted_title_above_the_song_is_a_heading():
 
 
 def test_a_credit_that_is_the_title_is_sung():
-    text = f"Written by Mars\n{BOTH}"
-    assert cleaned(text, "Written by Mars").text == text
+    text = f"Written by Kim Marsh\n{BOTH}"
+    assert cleaned(text, "Written by Kim Marsh").text == text
     assert cleaned(text).text == BOTH
 
 
@@ -166,6 +182,19 @@ def test_suggested_songs_go_and_six_sung_lines_stay(lines, stay):
         ("[wind in wires]", "(wind in wires)"),
         ("I *really* mean it", "I really mean it"),
         ("*so* tired", "so tired"),
+        ("*paper boats*", "(paper boats)"),
+        ("*Hallelujah*", "(Hallelujah)"),
+        ("Row the *paper* boat", "Row the paper boat"),
+        ("*I whispered your name*", "(I whispered your name)"),
+        ("*Bridge over the river*", "(Bridge over the river)"),
+        ("*Gulls are crowding round the door*", "(Gulls are crowding round the door)"),
+        ("[paper boats]", "(paper boats)"),
+        ("[Hey!]", "(Hey!)"),
+        ("[Come On]", "(Come On)"),
+        ("[1, 2, 3, 4]", "(1, 2, 3, 4)"),
+        ("Row [take it to the bridge]", "Row (take it to the bridge)"),
+        ("[Play my guitar\nall night long]", "(Play my guitar\nall night long)"),
+        ("Find me at www.example.org tonight", "Find me at tonight"),
         ("Row *sound of the sea*", "Row"),
         ("Row [crowd cheers in the background]", "Row"),
     ],
@@ -178,6 +207,35 @@ def test_plain_chords_go_only_from_a_chord_sheet():
     assert cleaned(f"F#m\n{RAIN}\nA\nA rusty gate\nAm\n{WIND}").text == (
         f"{RAIN}\nA rusty gate\n{WIND}"
     )
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"B A D\n{RAIN}\nD E A D",
+        f"{RAIN}\nMama:\n{WIND}",
+        f"{RAIN}\nSecond verse\n{WIND}",
+        "Monday: rain\nTuesday: snow\nMonday: sun\nTuesday: hail",
+    ],
+)
+def test_look_alikes_that_their_neighbours_explain_stay(text):
+    assert cleaned(text).text == text
+
+
+def test_one_name_is_a_credit_only_apart_from_the_words():
+    assert cleaned(f"{BOTH}\n\nWritten by Kim").text == BOTH
+
+
+def test_a_sheet_with_rows_of_chords_keeps_the_letters_of_its_words():
+    assert cleaned("F#m\nPlan B\nD A\nG string").text == "Plan B\nG string"
+
+
+def test_a_bracket_that_closes_late_loses_no_words():
+    assert cleaned(f"[Chorus\n{BOTH}]").text == BOTH
+
+
+def test_a_repeat_after_a_name_is_followed():
+    assert cleaned(f"{BOTH}\nAda Vale: (repeat)").text == f"{BOTH}\n\n{BOTH}"
 
 
 def test_words_in_square_brackets_stay():
@@ -199,6 +257,7 @@ def test_encodings_are_repaired(text):
 
 def test_the_counter_leaves_a_sung_number():
     assert cleaned("Route 66\nRain\nRoute 6612Embed").text == "Route 66\nRain\nRoute 66"
+    assert cleaned("Rain\nSince 198412Embed").text == "Rain\nSince 1984"
 
 
 def test_a_line_with_several_stamps_is_sung_at_each():
