@@ -75,7 +75,7 @@ def _artist(cell: str) -> str:
 def _genres(cell: str) -> tuple[str, ...] | None:
     if len(cell) > MAX_NAME_CHARACTERS:
         raise ValueError(cell)
-    return values.labels(cell)
+    return values.labels(cell if cell.isascii() else _mended(cell))
 
 
 def _external_id(cell: str) -> str:

@@ -29,7 +29,10 @@ _HEAD_BYTES = 2**18
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Offered so that chardet does not take them for cp1252. They are read as UTF-8: an ASCII start may
 # go on in it, and a guessed code page is too often wrong, so its rows ask for --encoding instead.
-_LOOKALIKES = ("ascii", "mac-roman", "cp1251", "cp1253", "cp932", "cp949", "gb18030")
+_LOOKALIKES = (
+    *("ascii", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1254"),
+    *("cp932", "cp949", "gb18030"),
+)
 _BLOCK_CHARACTERS = 2**18
 
 

@@ -35,7 +35,13 @@ def test_cp1252_whose_first_accent_comes_late_is_explained(tmp_path):
 
 @pytest.mark.parametrize(
     ("encoding", "title"),
-    [("cp1251", "Дождь идёт над рекой"), ("cp932", "紙の舟が流れる"), ("mac-roman", LYRIC)],
+    [
+        ("cp1250", "Łódź płynie, příliš žlutý"),
+        ("cp1254", "Barış için yağmur yağıyor, ışık kâğıt gemiye düşüyor"),
+        ("cp1251", "Дождь идёт над рекой"),
+        ("cp932", "紙の舟が流れる"),
+        ("mac-roman", LYRIC),
+    ],
 )
 def test_another_code_page_needs_the_option(tmp_path, encoding, title):
     path = write(tmp_path, "a.csv", f'artist,title\nAda,"{title}"\n'.encode(encoding))
@@ -52,9 +58,9 @@ def test_a_file_read_as_cp1252_is_pointed_out(tmp_path):
 
 
 def test_names_that_a_spreadsheet_garbled_are_mended(tmp_path):
-    garbled = "artist,title\nInès Valé,Don’t Go\n".encode().decode("cp1252")
+    garbled = "artist,title,genre\nInès Valé,Don’t Go,forró\n".encode().decode("cp1252")
     (record,) = records_of(write(tmp_path, "a.csv", garbled))
-    assert (record.artist, record.title) == ("Inès Valé", "Don’t Go")
+    assert (record.artist, record.title, *record.genres) == ("Inès Valé", "Don’t Go", "forró")
 
 
 def test_a_stray_byte_in_utf8_spoils_no_other_song(tmp_path):
