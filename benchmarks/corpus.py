@@ -3,7 +3,11 @@
 import csv
 import gzip
 import random
+import re
 from pathlib import Path
+
+# Genius's heading would show a recombined song to be the page of another title.
+_HEADING = re.compile(r"\A.* Lyrics")
 
 
 def real_songs(path: Path, count: int, seed: int = 0) -> list[dict[str, str]]:
@@ -20,7 +24,8 @@ def recombined(songs: list[dict[str, str]], count: int, seed: int = 0) -> list[d
     Each keeps a real song's pattern of repeats, and roughly its length.
     """
     draw = random.Random(seed)
-    split = [[part for part in song["lyrics"].split("\n\n") if part.strip()] for song in songs]
+    texts = (_HEADING.sub("", song["lyrics"]) for song in songs)
+    split = [[part for part in text.split("\n\n") if part.strip()] for text in texts]
     models = [(song, parts) for song, parts in zip(songs, split, strict=True) if len(parts) > 2]
     by_size: dict[int, list[str]] = {}
     for _, parts in models:
