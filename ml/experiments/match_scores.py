@@ -34,7 +34,7 @@ def _tables(cases: pd.DataFrame, chances: Array) -> dict[str, Array]:
     }
 
 
-def _clustering(cases: pd.DataFrame, chances: Array) -> Array:
+def clustering(cases: pd.DataFrame, chances: Array) -> Array:
     """For each playlist, the factor by which artists' songs, failing together, raise variance."""
     right = ((chances > 0.5) == cases["belongs"]).astype(float)
     draws = [cases["playlist"], cases["repeat"]]
@@ -70,7 +70,7 @@ def _scores(
     baseline = tfidf_baseline(quantity=False)
     baseline_accuracy = _tables(cases, chances[baseline])["accuracy"]
     for contender, answers in chances.items():
-        tables, independent = _tables(cases, answers), sizes / _clustering(cases, answers)
+        tables, independent = _tables(cases, answers), sizes / clustering(cases, answers)
         for row, playlist in enumerate(playlists):
             score = _accuracy(tables["accuracy"][row], int(sizes[row]), independent[row])
             yield data.names[playlist], contender, score

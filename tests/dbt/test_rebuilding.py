@@ -1,5 +1,7 @@
 """What survives a rebuild."""
 
+import contextlib
+import shutil
 import subprocess
 import sys
 import time
@@ -130,6 +132,19 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
         run_dbt("seed")
 
 
+def test_the_seed_is_found_after_the_package_has_moved(marts, tmp_path, monkeypatch):
+    bundled = settings.bundled
+    old = shutil.copytree(bundled("dbt_project"), tmp_path / "old")
+    target = ["--target-path", str(tmp_path / "target")]
+    with monkeypatch.context() as patch:
+        patch.setattr(settings, "bundled", lambda n: old if n == "dbt_project" else bundled(n))
+        run_dbt("parse", *target, quiet=True)
+    shutil.rmtree(old)
+    marts.execute("truncate staging.genre_classes")
+    run_dbt("run", "--select", "song_genres", *target, quiet=True)
+    assert scalar(marts, "select count(*) from staging.genre_classes") > 0
+
+
 def test_standing_vars_apply_when_none_are_given(marts, monkeypatch):
     monkeypatch.setenv("VERSEBASE_DBT_VARS", "{min_genre_songs: 99}")
     run_dbt("run", "--select", "training_genres", quiet=True)
@@ -160,7 +175,8 @@ def test_a_killed_run_leaves_the_old_table_and_no_process(marts):
         (child,) = parent.children()
         parent.kill()
     wait_until(lambda: not scalar(marts, waiting))
-    wait_until(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+    with contextlib.suppress(psutil.NoSuchProcess):
+        wait_until(lambda: child.status() == psutil.STATUS_ZOMBIE)
     assert marts.execute("table marts.song_features").fetchall() == before
     assert "older than the features" in freshness.staleness(marts)
 

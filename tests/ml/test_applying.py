@@ -10,9 +10,11 @@ import skops.io
 
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
+from ml.corpus import load_corpus
 from ml.defaults import train_defaults
+from ml.model.inputs import Inputs
 from ml.model.storage import latest_model, load_model
-from tests.ml.invented import lyrics, write_csv
+from tests.ml.invented import lyrics, songs, write_csv
 
 NEW_SONGS = [
     {"artist": "Stranger", "title": "=1+1", "lyrics": lyrics(500, "metal", "telegram", "crying")},
@@ -42,6 +44,17 @@ def test_predict_answers_each_row_in_order_and_stores_nothing(trained, invoke, n
     assert sum(chances) == pytest.approx(1, abs=0.001)
     assert chances[0] == float(rows[0]["probability"]) > 0.8
     assert scalar(trained, "select count(*) from raw.records") == records
+
+
+def test_predict_answers_as_the_model_does_from_the_stored_features(trained, invoke, tmp_path):
+    path = write_csv(tmp_path / "known.csv", songs()[:10])
+    rows = rows_of(invoke("predict", path, "--task", "popularity", "--csv"))
+    song_ids = dict(trained.execute("select title, song_id from marts.songs").fetchall())
+    corpus = load_corpus(trained, song_ids.values())
+    corpus = corpus.take(corpus.rows_of([song_ids[row["title"]] for row in rows]))
+    model = load_model(latest_model(trained, "popularity").path).model
+    stored = model.chances(model.evidence(Inputs.of(corpus)))[:, 1]
+    assert [float(row["p_top"]) for row in rows] == pytest.approx(stored, abs=1e-4)
 
 
 def test_predict_needs_only_lyrics_and_gives_a_year_a_range(trained, invoke, tmp_path):

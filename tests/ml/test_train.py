@@ -121,11 +121,24 @@ def test_shuffled_labels_score_at_chance(untrained, task, metric, chance, margin
 
 
 def test_a_killed_run_resumes_to_the_same_scores(untrained, untrained_name, new_database, capsys):
-    arguments = ["genre", "--repeats", "2"]
-    with subprocess.Popen([sys.executable, "-m", "ml.train", *arguments]) as process:
-        while process.poll() is None and not scalar(untrained, "select count(*) from ml.scores"):
-            time.sleep(0.005)
+    # Holds the run where one protocol is committed and the other's scores are being written.
+    untrained.execute(
+        """
+        create function hold() returns trigger language plpgsql
+        as 'begin perform pg_advisory_xact_lock(42); return new; end';
+        create trigger hold before insert on ml.scores
+        for each row when (new.protocol = 'thesis') execute function hold();
+        select pg_advisory_lock(42)
+        """
+    )
+    is_held = (
+        "select exists (select from pg_locks where pg_backend_pid() = any(pg_blocking_pids(pid)))"
+    )
+    with subprocess.Popen([sys.executable, "-m", "ml.train", "genre", "--repeats", "2"]) as process:
+        while process.poll() is None and not scalar(untrained, is_held):
+            time.sleep(0.05)
         process.kill()
+    untrained.execute("select pg_advisory_unlock(42)")
     assert scalar(untrained, "select count(finished_at) from ml.runs") == 0
     assert run_experiment(untrained, Options("genre", repeats=2)) == 1
     assert "Resuming run 1" in capsys.readouterr().err
@@ -141,6 +154,17 @@ def test_an_imported_column_is_a_task_and_its_labels_stay_data(untrained, invoke
     assert overall(untrained, "MOOD", "macro_f1")["strict", "default"] > 0.9
     targets = {row[0] for row in untrained.execute("select target from ml.scores")}
     assert targets == {"all", *invented.MOODS}
+
+
+def test_random_folds_give_a_class_of_one_artist_an_interval_from_its_songs(untrained):
+    labels = "select song_id, genre from songs where genre <> 'jazz'"
+    untrained.execute("update marts.songs set artist_id = 1 where genre = 'pop'")
+    run_experiment(untrained, Options("style", ("thesis",), sets=("LEN",), labels=labels))
+    low, high = untrained.execute(
+        "select ci_low, ci_high from ml.scores "
+        "where target = 'pop' and classifier = 'chance' and metric = 'recall'"
+    ).fetchone()
+    assert 0.2 < high - low < 0.4
 
 
 def test_a_query_gives_labels_and_flags_pick_the_models(untrained, invoke):

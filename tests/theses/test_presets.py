@@ -1,5 +1,7 @@
 """The presets as users run them, on the demo's songs."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -121,6 +123,15 @@ def test_shuffled_labels_score_at_chance(demo):
         "where variant = 'normalised, shuffled' and target = 'all' and feature_set = 'ALL'"
     )
     assert 0.35 < scalar(demo, query) < 0.6
+
+
+def test_a_set_that_the_label_comes_from_is_left_out_of_fangs_table(demo, capsys):
+    labels = "select song_id, ntile(2) over (order by token_count, song_id) from song_features"
+    options = replace(SMALL["fang"], labels=labels, protocols=("thesis",), repeats=1)
+    print_preset(demo, run_preset(demo, options), options)
+    printed = capsys.readouterr()
+    assert "Left out LEN" in printed.err
+    assert "DR" in printed.out and "LEN" not in printed.out
 
 
 def test_cut_down_playlists_have_every_size(demo):

@@ -13,6 +13,7 @@ def test_an_svm_that_always_says_yes_scores_33_over_both_classes_and_67_on_the_g
     by_class = f_scores(counts)
     assert by_class[1][0].score("f1", 15).score == pytest.approx(2 / 3)
     assert mean_of(by_class)[0].score("macro_f1", 15).score == pytest.approx(1 / 3)
+    assert by_class[1][0].score("f1", 15).ci_low is None  # not an interval of no width
 
 
 def test_a_repeat_is_scored_on_all_its_folds_together():
