@@ -8,6 +8,7 @@ from typing import NoReturn
 import click
 
 from lyricsdb import settings
+from lyricsdb.collector import collect_seldom
 from lyricsdb.errors import UserError
 
 _INTERRUPTED = 130
@@ -60,6 +61,7 @@ def explain(error: Exception) -> str | None:
 
 
 def run_command(command: click.Command, name: str) -> NoReturn:
+    collect_seldom()
     try:
         status = add_database_option(command).main(prog_name=name, standalone_mode=False)
     except click.UsageError as error:
