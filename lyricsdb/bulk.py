@@ -1,6 +1,7 @@
 """Writing many rows at once, through COPY."""
 
 import selectors
+import sys
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
@@ -25,7 +26,7 @@ class _PacedWriter(LibpqWriter):
     """Sends each block before taking the next: libpq moves all of a backlog at every send."""
 
     def __init__(self, cursor: Cursor[Any], meanwhile: Callable[[], bool]) -> None:
-        super().__init__(cursor)
+        super().__init__(cursor, flush_threshold=sys.maxsize)  # its own flush would only wait
         self._meanwhile = meanwhile
 
     def write(self, data: Buffer) -> None:

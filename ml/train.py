@@ -111,11 +111,11 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     if task != "playlist" and (options.background or options.min_size or options.max_size):
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
 
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
     from ml.defaults import run_experiment
     from ml.summary import print_summary
 
-    with connect() as connection:
+    with connect_existing() as connection:
         if options.preset:
             from ml.theses.printing import print_preset
             from ml.theses.run import run_preset

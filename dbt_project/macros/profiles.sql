@@ -50,6 +50,7 @@
         select songs.*, song_genres.genre
         from songs
         inner join {{ ref('song_genres') }} as song_genres on songs.song_id = song_genres.song_id
+        where song_genres.genre != 'all'  -- a label so spelt would count its songs twice
     ),
 
     moments as (

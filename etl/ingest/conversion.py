@@ -264,7 +264,8 @@ class Converter:
             extra[column] = cell
             count, first_line, first = self.doubts.get(column, (0, line, cell))
             self.doubts[column] = (count + 1, first_line, first)
-        return Record(**fields, extra=extra or None, line=line)
+        fields["extra"], fields["line"] = extra or None, line
+        return Record._make(map(fields.get, Record._fields))  # far faster than by keyword
 
     def _complete_chart_entry(self, plan: _Plan, fields: dict[str, Any]) -> None:
         if week := fields.get("chart_date"):

@@ -33,7 +33,7 @@ _LOOKALIKES = (
     *("ascii", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1254"),
     *("cp932", "cp949", "gb18030"),
 )
-_BLOCK_CHARACTERS = 2**18
+_BLOCK_CHARACTERS = 2**16
 
 
 @dataclass(frozen=True)

@@ -91,6 +91,7 @@ def test_an_expected_error_is_a_line_or_two(db, cli, arguments, cause):
     [
         *("status", "report", "show a b", "export out.csv", "sql select", "etl", "run"),
         *("dbt run", "predict songs.csv --task genre", "db backup out.zip"),
+        *("train genre", "recommend mine"),
     ],
 )
 def test_a_mistyped_database_is_not_created(db, line, tmp_path, monkeypatch):

@@ -17,13 +17,13 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
 
     With no other songs to compare it with, describe the playlist instead.
     """
-    from lyricsdb.connection import connect
+    from lyricsdb.connection import connect_existing
     from lyricsdb.spreadsheet import write_csv
     from lyricsdb.terminal import note, out, print_table, printable
     from ml.profile import print_profile
     from ml.recommending import describe_traits, recommend
 
-    with connect() as connection:
+    with connect_existing() as connection:
         found = recommend(connection, playlist, background)
         traits = describe_traits(connection, found.traits)
     if found.ranked is None:
