@@ -14,6 +14,9 @@ SCHEMAS = {
 
 
 def upgrade():
+    versions = "public.versebase_schema_version"
+    op.execute(f"comment on table {versions} is 'One row: how far the schema has been migrated.'")
+    op.execute(f"comment on column {versions}.version_num is 'The last migration applied.'")
     for name, comment in SCHEMAS.items():
         op.execute(f"create schema if not exists {name}")
         op.execute(f"comment on schema {name} is '{comment}'")

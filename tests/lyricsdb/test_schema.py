@@ -1,3 +1,5 @@
+import socket
+
 import pytest
 import sqlalchemy
 
@@ -49,16 +51,18 @@ def test_a_database_from_a_newer_release_is_refused(db):
 @pytest.mark.parametrize(
     "url",
     [
-        "postgresql://ada:hunter2@127.0.0.1:1/songs",
-        "postgresql+psycopg://ada:hunter2@127.0.0.1:1/songs",
-        "postgresql://ada:x@hunter2@127.0.0.1:1/songs",
-        "postgresql://ada:hunter2%zz@127.0.0.1:1/songs",
-        "mysql://ada:hunter2@127.0.0.1:1/songs",
+        "postgresql://ada:hunter2@127.0.0.1:{}/songs",
+        "postgresql+psycopg://ada:hunter2@127.0.0.1:{}/songs",
+        "postgresql://ada:x@hunter2@127.0.0.1:{}/songs",
+        "postgresql://ada:hunter2%zz@127.0.0.1:{}/songs",
+        "mysql://ada:hunter2@127.0.0.1:{}/songs",
     ],
 )
 def test_a_bad_url_is_explained_without_its_password(monkeypatch, url):
-    monkeypatch.setenv("VERSEBASE_DATABASE_URL", url)
-    with pytest.raises(UserError, match="VERSEBASE_DATABASE_URL") as caught:
-        connect()
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        monkeypatch.setenv("VERSEBASE_DATABASE_URL", url.format(closed.getsockname()[1]))
+        with pytest.raises(UserError, match="VERSEBASE_DATABASE_URL") as caught:
+            connect()
     assert "hunter2" not in str(caught.value)
     assert len(str(caught.value).splitlines()) == 2
