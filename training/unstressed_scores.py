@@ -101,11 +101,11 @@ def _log_odds(seen: Table, expected: Table, published: Table) -> Table:
 def _rhymed_ending(one: Line, other: Line) -> list[tuple[Syllable, Syllable]]:
     """The last pair, and those back to the earliest stressed one while the sounds stay alike."""
     pairs = list(zip(reversed(one), reversed(other), strict=False))
-    length, scratch = 1, np.empty(LONGEST_CODA + 1)
+    length = 1
     for count, (mine, theirs) in enumerate(pairs, 1):
         is_stressed = mine.is_stressed or theirs.is_stressed
         score = scores.VOWEL_SCORES[STRESSED, mine.vowel, theirs.vowel]
-        if score + coda_score(mine.coda, theirs.coda, STRESSED, scratch) < (is_stressed - 1):
+        if score + coda_score(mine.coda, theirs.coda) < (0 if is_stressed else -1):
             break
         if is_stressed:
             length = count

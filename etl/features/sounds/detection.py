@@ -43,7 +43,7 @@ def find_rhymes(lyric: Lyric, syllables: Syllables) -> Rhymes:
     places = np.arange(len(line))
     reach = np.minimum(places - starts[earliest_line][line], _FARTHEST)
     left = starts[line + 1] - places
-    scores = pair_scores(syllables.vowel, syllables.stress, syllables.coda, reach)
+    scores = pair_scores(syllables, reach)
 
     first, second, length = _search(scores, syllables.stress > 0, line, left, reach)
     at_end = np.where(left[first] == left[second], END, LINK)

@@ -13,7 +13,7 @@ from etl.annotate.lyric import Line
 from etl.features.sounds.dictionary import Phones, is_vowel
 from etl.features.sounds.pronunciation import readings
 from etl.features.sounds.scores import CONSONANTS, STRESSED, VOWEL_SCORES, VOWELS
-from etl.features.sounds.syllables import LONGEST_CODA, coda_score, pack
+from etl.features.sounds.syllables import coda_score, pack
 
 FARTHEST = 4  # in lines
 _MOST_READINGS = 3
@@ -119,7 +119,7 @@ def _consonant_score(one: Phones, other: Phones) -> float:
     first, second = (
         pack(np.array([CONSONANTS[phone] for phone in phones], np.uint8)) for phones in (one, other)
     )
-    return float(coda_score(first, second, STRESSED, np.empty(LONGEST_CODA + 1)))
+    return coda_score(first, second)
 
 
 def is_perfect(one: Ending, other: Ending) -> bool:

@@ -1,8 +1,7 @@
 """Log odds that two sounds are paired by rhyme, and the codes that index them.
 
 Each table's first index is STRESSED (Hirjee and Brown's published scores) or UNSTRESSED (ours, from
-`python -m training.unstressed_scores`). Numba's cache holds a copy of the tables: after editing
-one, touch `syllables.py`.
+`python -m training.unstressed_scores`).
 """
 
 from pathlib import Path

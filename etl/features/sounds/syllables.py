@@ -111,36 +111,49 @@ def _split(sounds: Codes) -> Integers:
     return columns[:, :count]
 
 
-@njit(cache=True)
-def coda_score(first: int, second: int, table: int, row: Table) -> float:
+def coda_score(first: int, second: int) -> float:
+    """How well the packed codas of two stressed syllables match."""
+    row = np.empty(LONGEST_CODA + 1)
+    return float(_align(first, second, CONSONANT_SCORES, _GAP_SCORES, STRESSED, row))
+
+
+def pair_scores(syllables: Syllables, reach: Integers) -> Table:
+    """`[j, d]` scores syllable j against j - d, for d from 1 to `reach[j]`."""
+    sounds = (syllables.vowel, syllables.stress, syllables.coda)
+    # Handed in, since Numba's cache would keep its copy of a global after a table has changed.
+    return _pair_scores(sounds, reach, VOWEL_SCORES, CONSONANT_SCORES, _GAP_SCORES)
+
+
+@njit(cache=True, inline="always")
+def _align(first: int, second: int, matches: Table, gaps: Table, table: int, row: Table) -> float:
     """The best alignment of two packed codas, per consonant of the longer. `row` is scratch."""
     if first < 32 and second < 32 and (first == 0) == (second == 0):
-        return float(CONSONANT_SCORES[table, first - 1, second - 1]) if first else 1.0
+        return float(matches[table, first - 1, second - 1]) if first else 1.0
     row[0] = 0.0
     width = height = 0
     while second >> (5 * width):
-        row[width + 1] = row[width] + _GAP_SCORES[table, (second >> (5 * width) & 31) - 1]
+        row[width + 1] = row[width] + gaps[table, (second >> (5 * width) & 31) - 1]
         width += 1
     while first >> (5 * height):
         mine = (first >> (5 * height) & 31) - 1
         diagonal = row[0]
-        row[0] += _GAP_SCORES[table, mine]
+        row[0] += gaps[table, mine]
         for column in range(width):
             theirs = (second >> (5 * column) & 31) - 1
-            matched = diagonal + CONSONANT_SCORES[table, mine, theirs]
+            matched = diagonal + matches[table, mine, theirs]
             diagonal = row[column + 1]
             row[column + 1] = max(
-                matched,
-                diagonal + _GAP_SCORES[table, mine],
-                row[column] + _GAP_SCORES[table, theirs],
+                matched, diagonal + gaps[table, mine], row[column] + gaps[table, theirs]
             )
         height += 1
     return float(row[width]) / max(width, height)
 
 
 @njit(cache=True)
-def pair_scores(vowel: Integers, stress: Integers, coda: Integers, reach: Integers) -> Table:
-    """`[j, d]` scores syllable j against j - d, for d from 1 to `reach[j]`."""
+def _pair_scores(
+    sounds: tuple[Integers, ...], reach: Integers, vowels: Table, matches: Table, gaps: Table
+) -> Table:
+    vowel, stress, coda = sounds
     scores = np.empty((len(vowel), reach.max() + 1))
     row = np.empty(LONGEST_CODA + 1)
     for later in range(len(vowel)):
@@ -148,11 +161,11 @@ def pair_scores(vowel: Integers, stress: Integers, coda: Integers, reach: Intege
             earlier = later - distance
             # As in Rhyme Analyzer, secondary stress counts for the codas but not for the vowels.
             table = STRESSED if stress[earlier] == 1 or stress[later] == 1 else UNSTRESSED
-            score = VOWEL_SCORES[table, vowel[earlier], vowel[later]]
+            score = vowels[table, vowel[earlier], vowel[later]]
             if score >= _HOPELESS_VOWELS:
                 stresses = int(stress[earlier] > 0) + int(stress[later] > 0)
                 table = STRESSED if stresses else UNSTRESSED
-                score += coda_score(coda[earlier], coda[later], table, row)
+                score += _align(coda[earlier], coda[later], matches, gaps, table, row)
                 score += _STRESS_SCORES[stresses]
             scores[later, distance] = score
     return scores
