@@ -5,8 +5,9 @@ from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
 from crawler.answer import KNOWN, MISSING, Answer, Page, Song
-from lyricsdb.connection import Connection
-from lyricsdb.records import Record, add_records
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.forgotten import Forgotten, watch
+from lyricsdb.records import Record, add_records, correcting
 
 _CHUNK_SIZE = 400
 _LONGEST_DETAIL = 300
@@ -21,18 +22,17 @@ with asked as (
     group by 1
 ),
 known as (
-    select song_records.song_id,
-           min(records.duration_ms) as duration_ms,
-           min(substring(records.external_id from '(?:^|track[:/])([0-9A-Za-z]{22})(?:$|[?])'))
-               as spotify_id,
+    select song_id,
+           min(duration_ms) as duration_ms,
+           min(spotify_id) as spotify_id,
            jsonb_build_object(
-               'lyrics', bool_or(records.lyrics is not null or records.is_instrumental),
-               'genres', bool_or(records.genres is not null),
-               'year', bool_or(records.release_year is not null),
-               'acoustic', bool_or(records.energy is not null)
+               'lyrics', bool_or(lyrics is not null or is_instrumental or 'lyrics' = any(overridden)),
+               'genres', bool_or(genres is not null),
+               'year', bool_or(release_year is not null),
+               'acoustic', bool_or(energy is not null)
            ) as has
-    from lyrics.song_records
-    join raw.records using (record_id)
+    from lyrics.statements
+    join lyrics.record_keys using (record_id)
     group by 1
 )
 select count(*) over (), songs.artist, songs.title, song_id, known.duration_ms, known.spotify_id
@@ -44,6 +44,8 @@ cross join lateral (
     from unnest(%(gives)s::text[]) as kind
 ) as wanted
 where asked.is_settled is not true
+    -- A source is asked by name, and would answer for another song.
+    and not songs.is_namesake
     and not (%(only_missing)s and wanted.is_complete)
     and (known.spotify_id is not null or not %(needs_spotify_id)s)
 -- Earlier failures come last and shuffled, so that lasting ones cannot shut out the others.
@@ -74,8 +76,7 @@ with chosen as (
     order by artist, title, answer_id desc
 )
 select answers.artist, answers.title, answers.asked_song_id,
-       (select min(duration_ms) from lyrics.song_records join raw.records using (record_id)
-        where song_id = answers.asked_song_id),
+       (select min(duration_ms) from lyrics.statements where song_id = answers.asked_song_id),
        answers.url, answers.response, answers.record_id is not null
 from raw.answers
 join chosen using (answer_id)
@@ -135,6 +136,20 @@ def store_answers(
     connection: Connection, source: str, answers: Sequence[tuple[Song, Answer]]
 ) -> int:
     """Append the answers and their records, all or none. Returns how many were news."""
+    with correcting(connection):
+        # The song may have been erased since the crawl began.
+        forgotten = _forgotten_among(connection, [song for song, _ in answers])
+        kept = [(s, answer) for s, answer in answers if not forgotten.has_names(s.artist, s.title)]
+        return _store(connection, source, kept)
+
+
+def _forgotten_among(connection: Connection, songs: Sequence[Song]) -> Forgotten:
+    watched = "select exists (select from raw.forgotten where hash = any(%s::int8[]))"
+    is_watched = scalar(connection, watched, [[watch(song.artist) for song in songs]])
+    return Forgotten.of(connection) if is_watched else Forgotten()
+
+
+def _store(connection: Connection, source: str, answers: Sequence[tuple[Song, Answer]]) -> int:
     records, rows = [], []
     for song, answer in answers:
         record, page = None, answer.page
@@ -154,7 +169,7 @@ def store_answers(
                 "response": page and gzip.compress(page.text.encode(errors="replace"), 6, mtime=0),
             }
         )
-    with connection.transaction(), connection.cursor() as cursor:
+    with connection.cursor() as cursor:
         add_records(connection, records)
         cursor.executemany(_APPEND, rows)
         return cursor.rowcount

@@ -9,7 +9,8 @@ from psycopg.adapt import Dumper
 _HEADER = struct.Struct("!iiIii")  # dimensions, has NULL, item type, length, first index
 _SIZE = struct.Struct("!i").pack
 _NULL = _SIZE(-1)
-_TEXT, _INTEGER = adapters.types["text"], adapters.types["int4"]
+_TEXT, _INTEGER, _BIGINT = (adapters.types[name] for name in ("text", "int4", "int8"))
+_ITEMS_A_PART = 10_000
 
 
 def text_array(items: Sequence[str | None]) -> bytes:
@@ -18,6 +19,17 @@ def text_array(items: Sequence[str | None]) -> bytes:
         _NULL if item is None else _SIZE(len(encoded := item.encode())) + encoded for item in items
     ]
     return header + b"".join(cells)
+
+
+def bigint_array(items: Sequence[int]) -> bytes:
+    """In parts, since a file may have millions of rows."""
+    parts = [_HEADER.pack(1, 0, _BIGINT.oid, len(items), 1)]
+    for start in range(0, len(items), _ITEMS_A_PART):
+        part = items[start : start + _ITEMS_A_PART]
+        cells = [8] * (2 * len(part))
+        cells[1::2] = part
+        parts.append(struct.pack("!" + "iq" * len(part), *cells))
+    return b"".join(parts)
 
 
 class TextsDumper(Dumper):

@@ -1,9 +1,10 @@
-"""Writing many rows at once, through COPY."""
+"""Writing many rows at once, through COPY, and reading many in little memory."""
 
+import itertools
 import selectors
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any, TypeVar
 
 from psycopg import Cursor, sql
 from psycopg.abc import Buffer
@@ -11,6 +12,24 @@ from psycopg.copy import LibpqWriter
 
 from lyricsdb.arrays import IntegersDumper, TextsDumper
 from lyricsdb.connection import Connection
+
+Item = TypeVar("Item")
+
+_BATCH = 5_000
+
+
+def stream(connection: Connection, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
+    """The rows of a query, within a transaction that may run other statements meanwhile."""
+    connection.execute("set local cursor_tuple_fraction = 1")  # it is read to the end
+    with connection.cursor("streamed", binary=True) as cursor:
+        cursor.itersize = _BATCH
+        yield from cursor.execute(query, values)
+
+
+def batched(items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
+    waiting = iter(items)
+    while batch := list(itertools.islice(waiting, size)):
+        yield batch
 
 
 def relation(name: str) -> sql.Identifier:

@@ -14,6 +14,7 @@ from psycopg.types.json import Jsonb
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
+from lyricsdb.identity import IDENTITY_VERSION
 
 # Held by whatever writes or reads derived data: linking, the ETL, dbt, loading for training.
 BUILD = "build"
@@ -21,18 +22,26 @@ _NEEDED_MARTS = {"marts.songs", "marts.song_features"}
 
 
 def raw_digest(connection: Connection) -> str:
-    return str(
-        scalar(
-            connection,
-            """
-            select concat_ws(
-                ':', count(*), bit_xor(record_id),
-                (select count(record_id) from raw.answers)
+    """Changes with what is in force, and with the rules that tie it to songs."""
+    state = scalar(
+        connection,
+        """
+        select concat_ws(
+            ':', count(*),
+            bit_xor(hashtextextended(concat(source, has_facts, has_track), record_id)),
+            (
+                select bit_xor(hashint8extended(edit_id, 0)) from raw.edits
+                where kind <> 'undo' and not is_undone
             )
-            from raw.records
-            """,
         )
+        from raw.in_force
+        """,
     )
+    return f"{_linking_rules()}{state}"
+
+
+def _linking_rules() -> str:
+    return f"identity {IDENTITY_VERSION}:"
 
 
 def installed_versions() -> dict[str, str]:
@@ -72,8 +81,12 @@ def staleness(connection: Connection) -> str | None:
     if etl is None:
         return f"The features are not complete.\n{rebuild}"
     digest, raw, built = etl
+    if not (raw or "").startswith(_linking_rules()):
+        return "An earlier release of versebase built the marts.\nRun `versebase run` once."
     if raw != raw_digest(connection):
-        return f"Songs were imported or crawled after the features were computed.\n{rebuild}"
+        return (
+            f"Songs were imported, crawled or edited after the features were computed.\n{rebuild}"
+        )
     installed = installed_versions()
     # A family that only this machine cannot run, for want of a lexicon, is still good to read.
     changed = sorted(name for name in installed if built.get(name) != installed[name])

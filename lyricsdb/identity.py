@@ -11,7 +11,8 @@ import unicodedata
 from lyricsdb.hashing import hash_id
 
 # Raise it with any change to an id: records are then linked again, and old ids become aliases.
-IDENTITY_VERSION = 2
+IDENTITY_VERSION = 3
+UNKNOWN_ARTIST = "Unknown artist"
 
 # Letters that Unicode does not decompose into a base letter and an accent.
 _PLAIN_LETTERS = str.maketrans(
@@ -53,7 +54,10 @@ _EDITION = re.compile(
 )
 _CREDIT = re.compile(
     r"""(?:feat|ft)[. ] | featuring[ ]
-    | with[ ](?!(?:me|you|u|him|her|us|them|it|my|your|his|our|an?|no|love|some\w+|every\w*)\b)
+    # Services write `with Bo`, and titles `With Fire`. Any other guest needs a name of two words.
+    | (?:(?-i:with[ ](?![a-z])) | with[ ](?!the[ ])(?=\S+[ ]\S))
+      (?!(?:me|you|u|him|her|us|them|it|my|your|his|our|their|an?|no|all|this|that|these|those
+        |one|both|each|another|love|some\w*|every\w*|any\w*)\b)
     | from[ ](?:["“]|.*\b(?:soundtrack|motion[ ]picture)\b)
     """,
     re.IGNORECASE | re.VERBOSE,
@@ -66,7 +70,14 @@ _SEQUEL = re.compile(
 )
 _BRACKETED = re.compile(r" ?[(\[]([^()\[\]]*)[)\]]")
 _DASH = re.compile(r" [-–—] ")
-_TITLE_GUESTS = re.compile(r"(?<=[^\d\s]) (?:feat\.|ft\.|featuring )(?! ?(?:tall|under)\b)", re.I)
+# `Ft.` also stands for feet and for Fort.
+_TITLE_GUESTS = re.compile(
+    r"""(?<=[^\d\s])[ ](?:feat\.|featuring[ ]|(?<!\bto[ ])(?<!\bof[ ])(?<!\bfrom[ ])ft\.
+      (?![ ]?(?:tall|under|underground|deep|high|long|wide|thick|down|up|away|apart|above|below
+        |beneath|behind|ahead|off|of|from|to|in|and|waves?|pole|worth|lauderdale|knox|myers)\b))
+    """,
+    re.IGNORECASE | re.VERBOSE,
+)
 _SLUG_NOTE = re.compile(rf" (?:(?:feat|featuring) .+|{_REMASTER})$")
 _SLUG = re.compile(r"[a-z0-9]+(?:[-_][a-z0-9]+)+")
 

@@ -1,174 +1,230 @@
-"""Tying raw records to songs. The result depends on the records alone, never on their order."""
+"""Tying the records in force to songs. The result depends on those records alone, not their order."""
 
 import itertools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
 from lyricsdb import freshness, identity
-from lyricsdb.bulk import copy_rows
+from lyricsdb.bulk import batched, copy_rows, stream
 from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.filing import TRAITS, file_records, traits_of
+from lyricsdb.keys import refresh_keys
+from lyricsdb.naming import Filed, Song, best_spelling, songs_of
 
-_BATCH = 20_000
+_SCRATCH = "filed, wanted, changed, moves, retired, touched_artists"
 
-_REPLACED = """
-    create temp table replaced on commit drop as
-    select record_id from raw.answers
-    join raw.records using (record_id)
-    where records.import_id is null
-    except
-    (
-        select distinct on (source, artist, title) record_id from raw.answers
-        where record_id is not null
-        order by source, artist, title, answer_id desc
-    )
+_CHANGED = """
+    create temp table wanted as
+    select
+        name_id, count(*) filter (where origin = 'file') as row_count,
+        bit_xor(hashtextextended(concat_ws(
+            ' ', record_id, shown_id, origin, source, has_facts, has_track, artist_id,
+            artist, title, is_merged, is_spelled, part
+        ), {version})) as digest
+    from filed where subject = 'song'
+    group by name_id
+    having bool_or(origin = 'file');
+    analyze wanted;
+
+    create temp table changed as
+    select * from wanted where not exists (
+        select from lyrics.songs where name_id = wanted.name_id and records_digest = digest
+    );
+    create temp table retired as
+    select song_id, artist_id from lyrics.songs where not exists (
+        select from wanted where name_id = songs.name_id and digest = records_digest
+    );
+    create temp table moves (record_id int8, song_id int8);
+    analyze changed, retired;
+    delete from lyrics.songs where song_id in (select song_id from retired)
 """
-_UNLINKED = """
-    select record_id, artist, title from raw.records
-    where artist is not null and title is not null
-        and not exists (select from replaced where replaced.record_id = records.record_id)
-        and not exists (
-            select from lyrics.song_records
-            where song_records.record_id = records.record_id and identity_version = %s
-        )
-"""
-_UNLINK_REPLACED = """
-    insert into moves select record_id, null from replaced
-    join lyrics.song_records using (record_id)
+# Words matter only where two rows of files could be two songs.
+_ROWS = f"""
+    select
+        name_id, digest, filed.record_id, origin, filed.artist_id, is_merged, is_spelled, part,
+        {TRAITS.format(has_words="row_count > 1")}
+    from changed
+    join filed using (name_id)
+    join raw.records on records.record_id = filed.shown_id
+    where subject = 'song'
+    order by name_id
 """
 # An id that two songs share says nothing, so its nameless records stay unlinked.
-_LINK_BY_EXTERNAL_ID = """
-    with nameless as (
-        select record_id, external_id from raw.records where title is null
+_MOVES_BY_ID = """
+    with nameless as (select record_id, ids[1] as id from filed where subject = 'id'),
+    known as (
+        select song_id, unnest(ids) as id
+        from lyrics.record_keys join lyrics.song_records using (record_id)
+        where subject = 'song' and exists (select from nameless)
+        union all
+        select song_id, song_id::text from lyrics.songs where exists (select from nameless)
     ),
     owners as (
-        select external_id, min(song_id) as song_id from raw.records
-        join lyrics.song_records using (record_id)
-        where title is not null and external_id in (select external_id from nameless)
-        group by external_id
+        select id, min(song_id) as song_id from known
+        where id in (select id from nameless)
+        group by id
         having min(song_id) = max(song_id)
     )
-    insert into moves select record_id, owners.song_id from nameless
-    left join owners using (external_id)
-    left join lyrics.song_records using (record_id)
-    where owners.song_id is distinct from song_records.song_id
+    insert into moves
+    select record_id, owners.song_id
+    from nameless
+    left join owners using (id)
+    join filed using (record_id)
+    left join lyrics.song_records as old using (record_id)
+    where owners.song_id is distinct from old.song_id or owners.song_id is not null
+        and (filed.source, filed.has_facts, filed.has_track)
+            is distinct from (old.source, old.has_facts, old.has_track)
+    union all
+    select record_id, null from lyrics.song_records
+    where not exists (select from filed where record_id = song_records.record_id)
 """
-_SONG_SPELLINGS = """
-    select song_id, artist, title from lyrics.song_records
-    join raw.records using (record_id)
-    where title is not null and song_id in (select song_id from touched)
-    group by song_id, artist, title
-    order by song_id
+# An id that lives on needs no alias, unless new rules for names took records from it.
+_ALIASES = """
+    analyze moves;
+    delete from lyrics.song_aliases
+    where old_song_id in (select song_id from moves except select song_id from retired);
+
+    with successors as (
+        select old.song_id as old_song_id, moves.song_id, old.identity_version
+        from lyrics.song_records as old join moves using (record_id)
+        union
+        select old.song_id, moves.song_id, old.identity_version
+        from raw.renames
+        join lyrics.song_records as old on old.record_id = old_record_id
+        join moves on moves.record_id = renames.record_id
+    ),
+    aliases as (
+        select old_song_id, song_id from successors
+        where old_song_id <> song_id and (
+            identity_version <> {version}
+            or not exists (select from lyrics.songs where song_id = old_song_id)
+        )
+    )
+    insert into lyrics.song_aliases
+    select old_song_id, song_id from aliases
+    union
+    select older.old_song_id, aliases.song_id
+    from lyrics.song_aliases as older join aliases on older.song_id = aliases.old_song_id
+    where older.old_song_id <> aliases.song_id
+    on conflict do nothing;
+
+    delete from lyrics.song_aliases
+    where song_id in (select song_id from retired)
+        and not exists (select from lyrics.songs where song_id = song_aliases.song_id);
+    delete from lyrics.song_records where song_id in (select song_id from retired)
+"""
+_APPLY_MOVES = """
+    delete from lyrics.song_records where record_id in (select record_id from moves);
+    insert into lyrics.song_records
+        (record_id, song_id, identity_version, source, has_facts, has_track)
+    select record_id, song_id, {version}, source, has_facts, has_track
+    from moves join filed using (record_id)
+    where song_id is not null
+    order by record_id
+"""
+# For each song and field, the latest edit speaks, and no other record does.
+_OVERRIDES = """
+    with speakers as (
+        select distinct on (song_id, field) song_id, field, record_id
+        from raw.edits join lyrics.song_records using (record_id), unnest(fields) as field
+        order by song_id, field, edit_id desc
+    ),
+    wanted as (
+        select song_records.record_id, array_agg(field order by field) as fields
+        from lyrics.song_records join speakers using (song_id)
+        where speakers.record_id <> song_records.record_id
+        group by 1
+    ),
+    stored as (select record_id, overridden from lyrics.song_records where overridden is not null)
+    update lyrics.song_records set overridden = fields
+    from wanted full join stored using (record_id)
+    where song_records.record_id = coalesce(wanted.record_id, stored.record_id)
+        and fields is distinct from stored.overridden
+"""
+_GROUP_RECORDS = """
+    delete from lyrics.group_records;
+    insert into lyrics.group_records (record_id, artist_id, year, source)
+    select record_id, artist_id, case when subject = 'year' then release_year end, filed.source
+    from filed join raw.records using (record_id)
+    where subject in ('artist', 'year')
+"""
+_TOUCHED_ARTISTS = """
+    create temp table touched_artists as
+    select artist_id from retired
+    union
+    select artist_id from lyrics.songs join changed using (name_id);
+    analyze touched_artists;
+    delete from lyrics.artists where artist_id in (select artist_id from touched_artists)
 """
 _ARTIST_SPELLINGS = """
     select distinct artist_id, artist from lyrics.songs
     where artist_id in (select artist_id from touched_artists)
     order by artist_id
 """
+_TOUCHED_SONGS = """
+    select count(*) from (
+        select song_id from retired union select song_id from lyrics.songs join changed using (name_id)
+    ) as touched
+"""
 
 
 def link_songs(connection: Connection) -> int:
     """Bring songs and artists up to date with the records. Returns how many songs changed."""
+
+    def run(statements: str) -> None:
+        connection.execute(statements.format(version=identity.IDENTITY_VERSION))
+
     with exclusive(connection, freshness.BUILD), connection.transaction():
-        for table in ("moves (record_id int8, song_id int8)", "touched (song_id int8)"):
-            connection.execute(f"create temp table {table} on commit drop")
-        connection.execute("set local cursor_tuple_fraction = 1")  # the cursors are read to the end
-        connection.execute(_REPLACED)
-        connection.execute("analyze replaced")
-        connection.execute(_UNLINK_REPLACED)
-        for batch in _batches(_stream(connection, _UNLINKED, [identity.IDENTITY_VERSION])):
-            links = [(record_id, identity.song_id(*names)) for record_id, *names in batch]
-            copy_rows(connection, "moves", ("record_id", "song_id"), links)
-        _apply_moves(connection)
-        connection.execute(_LINK_BY_EXTERNAL_ID)
-        _apply_moves(connection)
-        changed = int(scalar(connection, "select count(distinct song_id) from touched"))
-        if changed:
-            _name_songs(connection)
-        # A caller's own transaction would put off the drop until it commits.
-        connection.execute("drop table if exists moves, touched, replaced, touched_artists")
-    return changed
+        refresh_keys(connection)
+        file_records(connection)
+        run(_CHANGED)
+        for batch in batched(_songs(connection)):
+            _store_songs(connection, batch)
+        run(_ALIASES)
+        run(_APPLY_MOVES)
+        run("truncate moves")
+        run(_MOVES_BY_ID)
+        run(_APPLY_MOVES)
+        run(_OVERRIDES)
+        run(_GROUP_RECORDS)
+        run(_TOUCHED_ARTISTS)
+        for artists in batched(_artists(connection)):
+            copy_rows(connection, "lyrics.artists", ("artist_id", "name"), artists)
+        count = int(scalar(connection, _TOUCHED_SONGS))
+        run(f"drop table {_SCRATCH}")
+    return count
 
 
-def _stream(connection: Connection, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
-    with connection.cursor("linking") as cursor:
-        cursor.itersize = _BATCH
-        yield from cursor.execute(query, values)
+def _songs(connection: Connection) -> Iterator[tuple[int, int, Song]]:
+    for (name_id, digest), rows in itertools.groupby(stream(connection, _ROWS), itemgetter(0, 1)):
+        filed = [
+            Filed(record_id, origin, artist_id, is_merged, is_spelled, part, traits_of(*traits))
+            for _, _, record_id, origin, artist_id, is_merged, is_spelled, part, *traits in rows
+        ]
+        for song in songs_of(name_id, filed):
+            yield name_id, digest, song
 
 
-def _batches(rows: Iterator[tuple[Any, ...]]) -> Iterator[list[tuple[Any, ...]]]:
-    while batch := list(itertools.islice(rows, _BATCH)):
-        yield batch
-
-
-def _apply_moves(connection: Connection) -> None:
-    """Give each record in `moves` its new song, or none, and note the songs on both sides."""
-    connection.execute(
-        f"""
-        analyze moves;
-        insert into touched
-        select song_id from moves where song_id is not null
-        union
-        select old.song_id from lyrics.song_records as old join moves using (record_id);
-
-        insert into lyrics.song_aliases (old_song_id, song_id)
-        select old.song_id, moves.song_id from lyrics.song_records as old
-        join moves using (record_id)
-        where old.song_id <> moves.song_id and identity_version <> {identity.IDENTITY_VERSION}
-        on conflict do nothing;
-
-        delete from lyrics.song_records where record_id in (select record_id from moves);
-        insert into lyrics.song_records (record_id, song_id, identity_version)
-        select record_id, song_id, {identity.IDENTITY_VERSION} from moves
-        where song_id is not null
-        order by record_id;
-        truncate moves;
-        """
+def _store_songs(connection: Connection, batch: list[tuple[int, int, Song]]) -> None:
+    copy_rows(
+        connection,
+        "lyrics.songs",
+        ("song_id", "artist_id", "artist", "title", "is_namesake", "name_id", "records_digest"),
+        (
+            (song.song_id, song.artist_id, song.artist, song.title, song.is_namesake, name, digest)
+            for name, digest, song in batch
+        ),
     )
-
-
-def _best(spellings: Iterable[str], bare: Callable[[str], str]) -> str:
-    """The spelling that a person would print: cased, undecorated, with all of its marks."""
-
-    def faults(name: str) -> tuple[object, ...]:
-        is_uncased = name in (name.lower(), name.upper())
-        is_decorated = bare(name) != name
-        return identity.is_slug(name), is_uncased, is_decorated, name.isascii(), -len(name), name
-
-    distinct = set(spellings)
-    return distinct.pop() if len(distinct) == 1 else min(distinct, key=faults)
-
-
-def _songs(connection: Connection) -> Iterator[tuple[Any, ...]]:
-    for song_id, rows in itertools.groupby(_stream(connection, _SONG_SPELLINGS), itemgetter(0)):
-        _, artists, titles = zip(*rows, strict=True)
-        artist = _best(artists, identity.primary_artist)
-        yield song_id, identity.artist_id(artist), artist, _best(titles, identity.bare_title)
+    moves = ((record_id, song.song_id) for *_, song in batch for record_id in song.record_ids)
+    copy_rows(connection, "moves", ("record_id", "song_id"), moves)
 
 
 def _artists(connection: Connection) -> Iterator[tuple[Any, ...]]:
-    credits = _stream(connection, _ARTIST_SPELLINGS)
-    for artist_id, rows in itertools.groupby(credits, itemgetter(0)):
-        yield artist_id, _best((identity.primary_artist(credit) for _, credit in rows), str)
-
-
-def _name_songs(connection: Connection) -> None:
-    touched_songs = "lyrics.songs where song_id in (select song_id from touched)"
-    connection.execute(
-        f"""
-        analyze touched;
-        create temp table touched_artists on commit drop as select artist_id from {touched_songs};
-        delete from {touched_songs};
-        """
-    )
-    for batch in _batches(_songs(connection)):
-        copy_rows(connection, "lyrics.songs", ("song_id", "artist_id", "artist", "title"), batch)
-    connection.execute(
-        f"""
-        insert into touched_artists select distinct artist_id from {touched_songs};
-        analyze touched_artists;
-        delete from lyrics.artists where artist_id in (select artist_id from touched_artists);
-        """
-    )
-    for batch in _batches(_artists(connection)):
-        copy_rows(connection, "lyrics.artists", ("artist_id", "name"), batch)
+    for artist_id, rows in itertools.groupby(stream(connection, _ARTIST_SPELLINGS), itemgetter(0)):
+        # A credit that the user split off is an artist as it stands.
+        names = (
+            identity.primary_artist(credit) if identity.artist_id(credit) == artist_id else credit
+            for _, credit in rows
+        )
+        yield artist_id, best_spelling(names, str)

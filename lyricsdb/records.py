@@ -1,9 +1,10 @@
 """A statement about a song, as a file or a site made it, and how it is stored once."""
 
+import contextlib
 import datetime
 import functools
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableSequence, Sequence
 from typing import Any, NamedTuple
 
 import orjson
@@ -12,6 +13,13 @@ import xxhash
 from lyricsdb.arrays import text_array
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
+
+# Held by an import, an undo or an erasure, each of which reads what the others write.
+IMPORTING = "import"
+# The source of every value that a user set, in raw.in_force.
+EDIT_SOURCE = "edit"
+# Stands for the path of a file that was named after an erased song or artist.
+ERASED_PATH = "(forgotten)"
 
 _NUMBER = re.compile(r"-?\d{1,15}(?:[.,]\d+)?(?:[eE][-+]?\d+)?")
 
@@ -59,13 +67,13 @@ class Record(NamedTuple):
     def record_id(self) -> int:
         """A hash of what is said, whatever the line, the column order or the number format."""
         extra = self.extra or {}
-        plain = sorted([(name.lower(), _plain(str(value))) for name, value in extra.items()])
+        plain = sorted([(name.lower(), comparable(str(value))) for name, value in extra.items()])
         content = orjson.dumps((self.genres or None, plain, self[:-3]))
         content = content.rstrip(b",null]")  # so that empty fields at the end leave no trace
         return int.from_bytes(xxhash.xxh3_64_digest(content), signed=True)
 
 
-def _plain(value: str) -> str:
+def comparable(value: str) -> str:
     """Spreadsheets save `true` as `TRUE`, and `0.50` as `0,5`."""
     if value.isdigit():
         return value
@@ -87,8 +95,18 @@ _COPY_TYPES = {
     "genres": "bytea",
     "extra": "bytea",
 }
+_ONE_WRITER = "select pg_advisory_xact_lock(hashtext('versebase.records'))"
 _JSONB_VERSION = b"\x01"
 _text_array = functools.lru_cache(maxsize=2**12)(text_array)
+
+
+@contextlib.contextmanager
+def correcting(connection: Connection) -> Iterator[None]:
+    """A transaction in which raw may be changed. Outside one, the database refuses that."""
+    with connection.transaction():
+        connection.execute(_ONE_WRITER)
+        connection.execute("set local versebase.is_correcting = on")
+        yield
 
 
 def add_records(
@@ -98,15 +116,18 @@ def add_records(
     import_id: int | None = None,
     file_name: str | None = None,
     meanwhile: Callable[[], bool] = lambda: False,
+    seen: MutableSequence[int] | None = None,
 ) -> int:
     """Store the records that are new, all or none, and return how many they were.
 
     `file_name` stands in for a missing source. It is no part of the id, so a renamed file adds
-    nothing. `meanwhile` is as in `copy_rows`.
+    nothing. `meanwhile` is as in `copy_rows`. Each record's id, new or not, is added to `seen`.
     """
     new: dict[int, Record] = {}
+    seen = [] if seen is None else seen
     for record in records:
-        new.setdefault(record.record_id, record)
+        seen.append(record_id := record.record_id)
+        new.setdefault(record_id, record)
 
     def rows() -> Iterator[tuple[object, ...]]:
         for record_id, record in new.items():
@@ -122,7 +143,7 @@ def add_records(
 
     with connection.transaction():
         # With one writer at a time, new rows can be copied straight in: half the work of a merge.
-        connection.execute("select pg_advisory_xact_lock(hashtext('versebase.records'))")
+        connection.execute(_ONE_WRITER)
         known = "select record_id from raw.records where record_id = any(%s::int8[])"
         ids = "{" + ",".join(map(str, new)) + "}"
         # A prepared plan made for the empty table would go on scanning all of it.

@@ -11,6 +11,7 @@ COMMANDS = {
     "run": ("versebase.commands.run", "From files of lyrics to features, scores and a report."),
     "demo": ("versebase.commands.demo", "Run every stage on invented songs."),
     "import": ("versebase.commands.import_", "Add lyrics, labels, playlists or charts from files."),
+    "edit": ("versebase.commands.edit", "Correct, merge or erase songs; undo an import."),
     "crawl": ("versebase.commands.crawl", "Look up missing lyrics, years and genres."),
     "etl": ("versebase.commands.etl", "Clean the lyrics and compute missing features."),
     "dbt": ("versebase.commands.dbt", "Run dbt, which builds the marts."),

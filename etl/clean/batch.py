@@ -8,6 +8,7 @@ from etl.clean.choosing import Choice, Version, choose
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned, clean
 from etl.clean.grouping import fingerprint
 from lyricsdb.hashing import hash_id
+from lyricsdb.records import EDIT_SOURCE
 
 Row = dict[str, Any]
 
@@ -63,7 +64,9 @@ def clean_songs(songs: list[Song], *, thesis_rule: bool) -> Rows:
             if cleaned:
                 source, is_shared = record.source.casefold(), bool(record.has_shared_url)
                 versions.append(Version(record.record_id, source, cleaned, is_shared))
-        choice = choose(versions, thesis_rule=thesis_rule)
+        # The user's own text needs no three sources.
+        is_edited = any(version.source == EDIT_SOURCE for version in versions)
+        choice = choose(versions, thesis_rule=thesis_rule and not is_edited)
         rows.choices.append(_choice_row(song, choice) | {"rule": rule_name(thesis_rule)})
     return rows
 

@@ -8,11 +8,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from etl.clean.cleaner import Cleaned
-from etl.clean.words import bigrams, jaccard, overlap
+from lyricsdb.wording import SAME_SONG_OVERLAP, bigrams, jaccard, overlap
 
 AGREEMENT = 0.6
-# Transcriptions, edits and remixes of a song share far more than this; other songs far less.
-SAME_SONG_OVERLAP = 0.25
 THESIS_SOURCES = 3
 THESIS_LINES = 10
 THESIS_LINE_CHARACTERS = 200

@@ -3,21 +3,31 @@
 from collections import Counter
 from typing import NamedTuple
 
+from etl.ingest.rows import unquoted
 from lyricsdb.connection import Connection
 
 _REASONS_SHOWN = 6
 
 _TOTALS = """
     select
-        count(import_id), count(*) - count(import_id),
+        count(*) filter (where origin = 'file'),
+        count(*) filter (where origin = 'answer'),
         count(*) filter (
-            where import_id is not null and artist is not null and title is not null
-                and not exists (select from lyrics.song_records where record_id = records.record_id)
+            where origin = 'file' and artist is not null and title is not null and song_id is null
+        ),
+        count(*) filter (
+            where external_id is not null and (artist is null or title is null) and song_id is null
         ),
         (select count(*) from lyrics.songs)
-    from raw.records
+    from raw.in_force
+    join raw.records using (record_id)
+    left join lyrics.song_records using (record_id)
 """
-_REJECTIONS = "select reason, count(*) from raw.rejections group by reason"
+_REJECTIONS = """
+    select reason, count(*) from raw.rejections
+    where not exists (select from raw.imports where import_id = rejections.import_id and is_undone)
+    group by reason
+"""
 _STATUSES = """
     with failures as (
         select distinct on (text_id) text_id, family || ': ' || reason as reason
@@ -57,8 +67,10 @@ def funnel(connection: Connection) -> list[Step]:
     with connection.transaction():
         # One snapshot, so that the counts add up while another command writes.
         connection.execute("set transaction isolation level repeatable read, read only")
-        imported, crawled, unlinked, songs = connection.execute(_TOTALS).fetchall()[0]
-        rejections: Counter[str] = Counter(dict(connection.execute(_REJECTIONS).fetchall()))
+        imported, crawled, unlinked, nameless, songs = connection.execute(_TOTALS).fetchall()[0]
+        rejections: Counter[str] = Counter()
+        for reason, count in connection.execute(_REJECTIONS):
+            rejections[unquoted(reason)] += count
         statuses = connection.execute(_STATUSES).fetchall()
 
     def reasons(status: str) -> Counter[str]:
@@ -69,6 +81,8 @@ def funnel(connection: Connection) -> list[Step]:
         steps.append(Step("crawled records", crawled))
     if unlinked:
         steps.append(Step("waiting rows", unlinked, "not yet tied to a song: run `versebase etl`"))
+    elif nameless:
+        steps.append(Step("waiting rows", nameless, "no one song has their id yet"))
     steps.append(Step("songs", songs))
     if waiting := reasons("waiting").total():
         steps.append(Step("waiting", waiting, "not yet cleaned: run `versebase etl`"))

@@ -9,9 +9,9 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import xxhash
 
-from etl.clean.words import bigrams
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection, scalar
+from lyricsdb.wording import bigrams
 
 NEAR_IDENTICAL = 0.5
 _HASHES = 128

@@ -22,19 +22,21 @@ _SHARED_URLS = """
     select record_id
     from (
         select record_id, min(song_id) over same_url <> max(song_id) over same_url as is_shared
-        from raw.records join lyrics.song_records using (record_id)
+        from lyrics.statements
         where %(thesis_rule)s and url <> '' and lyrics is not null
         window same_url as (partition by url)
     ) as urls
     where is_shared
 """
 
-# A record's id is a hash of its content, so the ids stand for all that a choice depends on.
+# A record's id is a hash of its content, so the ids stand for all that the records say.
 _PENDING = """
     create temp table pending_songs as
     with inputs as (
         select song_id, bit_xor(
-            hashint8extended(record_id, (url_sharers.record_id is not null)::int)
+            hashtextextended(
+                concat(source, has_facts, overridden, url_sharers.record_id is not null), record_id
+            )
         ) as digest
         from lyrics.song_records left join url_sharers using (record_id)
         group by song_id
@@ -59,14 +61,19 @@ _RECORDS = f"""
         select record_id from lyrics.song_records where song_id = wanted.song_id offset 0
     ) as linked
     cross join lateral (
-        select source, artist, title, lyrics, is_instrumental, {", ".join(_ACOUSTIC)}
-        from raw.records where record_id = linked.record_id offset 0
+        select source, artist, title, lyrics, is_instrumental, overridden, {", ".join(_ACOUSTIC)}
+        from lyrics.statements where record_id = linked.record_id offset 0
     ) as given
     left join lateral (
         select (select text from lyrics.texts where text_id = versions.text_id),
             status, reason, language, sections
         from lyrics.versions
-        where record_id = linked.record_id and cleaner_version = %(cleaner)s offset 0
+        where record_id = linked.record_id and cleaner_version = %(cleaner)s
+            -- An edit may set a version aside, or deny that it is instrumental.
+            and given.overridden is null and case
+                when given.is_instrumental then status = 'instrumental' else given.lyrics is not null
+            end
+        offset 0
     ) as stored on true
 """
 
@@ -172,6 +179,11 @@ def _drop_unused_versions(connection: Connection) -> None:
         """
         delete from lyrics.versions
         where not exists (select from lyrics.song_records where record_id = versions.record_id);
+        delete from lyrics.versions where record_id in (
+            select record_id from lyrics.song_records join lyrics.statements using (record_id)
+            where (not has_facts or song_records.overridden is not null)
+                and lyrics is null and is_instrumental is not true
+        );
         delete from lyrics.texts
         where not exists (select from lyrics.versions where text_id = texts.text_id)
         """

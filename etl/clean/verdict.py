@@ -4,7 +4,8 @@ import re
 
 from etl.clean.changes import Changes
 from etl.clean.sites import Page
-from etl.clean.words import squashed, title_stem, words
+from etl.clean.words import squashed, title_stem
+from lyricsdb.wording import words
 
 Verdict = tuple[str, str]
 

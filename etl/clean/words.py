@@ -1,22 +1,15 @@
-"""Words for comparing texts and names, whatever their case, accents and punctuation."""
+"""What the cleaner's rules ask of words, names and titles."""
 
-import itertools
 import re
-import unicodedata
 
-_WORD = re.compile(r"[^\W_]+")
-_DROPPED = re.compile("['’‘`´\u0300-\u036f]")
+from lyricsdb.wording import words
+
 _VOCABLE = re.compile(
     r"[aeiouyhw]+|[hm]+|(?:[bdlnpt]a+h?|d[ou]o+|du+h?|de+|sha+|[bd]u+m|[bw]o+p|o+p|hm+|ra+h?){1,12}"
 )
 NAME_JOINER = re.compile(r" ?(?:[,;&+/()\[\]]| x |\b(?:and|with|featuring|feat|ft)\b\.?) ?", re.I)
 _TITLE_SUFFIX = re.compile(r" - | [(\[]| / ")
 _SMALL_WORD = 3
-
-
-def words(text: str) -> list[str]:
-    """Lower case and without apostrophes, because some sites drop them."""
-    return _WORD.findall(_DROPPED.sub("", unicodedata.normalize("NFKD", text.casefold())))
 
 
 def squashed(text: str) -> str:
@@ -41,20 +34,3 @@ def is_title_case(text: str) -> bool:
 def is_vocable(word: str) -> bool:
     """True for sounds such as "ooh" and "lalala", and for a few short words that look like them."""
     return _VOCABLE.fullmatch(word) is not None
-
-
-def bigrams(text: str) -> frozenset[str]:
-    """The set of Wurzinger 4.3.3. A text of one word has that word."""
-    found = words(text)
-    return frozenset(map(" ".join, itertools.pairwise(found)) if len(found) > 1 else found)
-
-
-def jaccard(first: frozenset[str], second: frozenset[str]) -> float:
-    shared = len(first & second)
-    return shared / (len(first) + len(second) - shared) if shared else 0.0
-
-
-def overlap(first: frozenset[str], second: frozenset[str]) -> float:
-    """The share of the smaller set that is in the larger."""
-    shared = len(first & second)
-    return shared / min(len(first), len(second)) if shared else 0.0

@@ -99,13 +99,21 @@ def recognise(header: Header, chosen: Mapping[str, str], *, is_playlist: bool = 
     return Columns(header, layout, places)
 
 
-def header_score(cells: Header, chosen: Mapping[str, str]) -> int:
+def isrc_place(header: Header) -> int | None:
+    keys = (column_key(name).removeprefix("track").removesuffix("code") for name in header)
+    return next((place for place, key in enumerate(keys) if key == "isrc"), None)
+
+
+def header_score(cells: Header, chosen: Mapping[str, str]) -> float:
     """How many fields these cells would name as a header; 0 if they cannot be one."""
     if len(cells) > 5_000:
         return 0
     fields = recognise(cells, chosen).places.keys()
-    names_songs = fields & {"title", "lyrics", "external_id"} or {"artist", "rank"} <= fields
-    return len(fields) if names_songs else 0
+    if fields & {"title", "lyrics", "external_id"} or {"artist", "rank"} <= fields:
+        return len(fields)
+    # A table of artists or years, unless a header of songs follows.
+    has_subject = fields & {"artist", "year"} or isrc_place(cells) is not None
+    return 0.5 if has_subject and sum(bool(cell.strip()) for cell in cells) > 1 else 0
 
 
 def is_row_number(name: str) -> bool:

@@ -6,16 +6,18 @@ import contextlib
 import functools
 import re
 import unicodedata
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 from etl.ingest import values
+from etl.ingest.addresses import is_address_column, without_addresses
 from etl.ingest.columns import Columns, chosen_fields, column_key, is_row_number, recognise
 from etl.ingest.files import File
 from etl.ingest.layouts import ACOUSTIC_SHARES
 from etl.ingest.options import ImportOptions
 from etl.ingest.rows import (
+    MAX_LABEL_CHARACTERS,
     MAX_NAME_CHARACTERS,
     MAX_ROW_CHARACTERS,
     NOT_TEXT,
@@ -25,6 +27,8 @@ from etl.ingest.rows import (
     Row,
     storable,
 )
+from etl.ingest.subjects import subject_of_table
+from lyricsdb.keys import without_spotify_prefix
 from lyricsdb.records import Record
 
 _GENRE_LEVELS = {
@@ -42,7 +46,7 @@ _RECORD_FIELDS = {
 }
 # "NA" and "?" are real titles, and could be anyone's name for a playlist.
 _NEVER_MISSING = {"artist", "title", "album", "playlist"}
-_SPOTIFY_PREFIX = re.compile(r"spotify:\w+:|https://open\.spotify\.com/\w+/")
+_MOST_GENRE_WORDS = 6
 _TRACK_NUMBER = re.compile(r"\d\d?(?:/\d\d?|\.0)?")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second download
 
@@ -72,15 +76,24 @@ def _artist(cell: str) -> str:
     return _name(cell)
 
 
+@functools.lru_cache(maxsize=2**10)
 def _genres(cell: str) -> tuple[str, ...] | None:
     if len(cell) > MAX_NAME_CHARACTERS:
         raise ValueError(cell)
-    return values.labels(cell if cell.isascii() else _mended(cell))
+    labels = values.labels(cell if cell.isascii() else _mended(cell))
+    # A longer one is no genre but some other column's text, which the report would print.
+    if len(cell) > 2 * _MOST_GENRE_WORDS and any(
+        len(label) > MAX_LABEL_CHARACTERS or len(label.split()) > _MOST_GENRE_WORDS or "\n" in label
+        for label in labels or ()
+    ):
+        raise ValueError(cell)
+    return labels
 
 
 def _external_id(cell: str) -> str:
-    prefix = _SPOTIFY_PREFIX.match(cell)
-    return _name(cell[prefix.end() :] if prefix else cell)
+    if cell.isalnum() and cell.isascii() and len(cell) <= MAX_NAME_CHARACTERS:
+        return cell
+    return _name(without_spotify_prefix(cell))
 
 
 _PARSERS: dict[str, Callable[[str], Any]] = {
@@ -111,8 +124,11 @@ class _Plan:
     # The column's place, the record's field, the parser, and whether "NA" means no value.
     cells: list[tuple[int, str, Callable[[str], Any], bool]] = field(default_factory=list)
     extras: list[tuple[int, str]] = field(default_factory=list)
+    # The user's own columns that showed an IP address.
+    addressed: list[str] = field(default_factory=list)
     genre_level: str | None = None
     artist_ids: int | None = None
+    subject: str = "song"
 
 
 def _numbers(columns: Columns, name: str, head: Sequence[Sequence[str]]) -> list[float]:
@@ -145,7 +161,12 @@ class Converter:
         defaults: dict[str, str],
         *,
         needs_names: bool,
+        owners: Mapping[tuple[str, str], str],
     ) -> None:
+        """`owners` gives a new owner to a playlist, by its owner and name."""
+        self._owners = owners
+        # The fields and the user's own columns that the file has, with values or not.
+        self.stated: set[str] = set()
         self._file, self._options, self._head = file, options, head
         self._defaults, self._needs_names = defaults, needs_names
         self._chosen = chosen_fields(options.columns)
@@ -156,6 +177,9 @@ class Converter:
 
     def columns(self, header: Header) -> Columns:
         return self._plan(header).columns
+
+    def subject(self, header: Header) -> str:
+        return self._plan(header).subject
 
     def has_numbers_for_titles(self, header: Header) -> bool:
         """`Track` may be the number on the album, which would make one song of all first tracks."""
@@ -169,10 +193,12 @@ class Converter:
         is_playlist = "playlist" in self._options.constants
         columns = recognise(header, self._chosen, is_playlist=is_playlist)
         head = [cells for _, other, cells in self._head if other == header]
+        plan = _Plan(columns, self._constants(columns, head))
         places = dict(columns.places)
-        if "chart_year" not in self._chosen and _is_all_time_list(columns, head):
+        if self._needs_names:
+            plan.subject, places = subject_of_table(columns, plan.constants, head)
+        if "chart_year" in places.keys() - self._chosen.keys() and _is_all_time_list(columns, head):
             places["year"] = places.pop("chart_year")
-        plan = _Plan(columns, self._constants(columns))
         taken: set[str] = set()
         for name in sorted(places, key=lambda name: (name not in self._chosen, name != "genre")):
             target = _RECORD_FIELDS.get(name, name)
@@ -186,18 +212,26 @@ class Converter:
         names: collections.Counter[str] = collections.Counter()
         for place, given in enumerate(columns.header):
             is_index = is_row_number(given) or (place == 0 and not given)
-            if place not in places.values() and not is_index:
-                name = storable(given) or f"column {place + 1}"
-                names[name] += 1
-                plan.extras.append((place, name if names[name] == 1 else f"{name} {names[name]}"))
+            if place in places.values() or is_index or is_address_column(column_key(given)):
+                continue
+            name = storable(given) or f"column {place + 1}"
+            names[name] += 1
+            name = name if names[name] == 1 else f"{name} {names[name]}"
+            plan.extras.append((place, name))
+            shown = "\n".join(cells[place][:MAX_NAME_CHARACTERS] for cells in head)
+            if without_addresses(shown) != shown:
+                plan.addressed.append(name)
+        self.stated |= taken | plan.constants.keys() | {name.lower() for _, name in plan.extras}
         if columns.layout.artist_ids:
             plan.artist_ids = columns.find(columns.layout.artist_ids)
         return plan
 
-    def _constants(self, columns: Columns) -> dict[str, Any]:
+    def _constants(self, columns: Columns, head: Sequence[Sequence[str]]) -> dict[str, Any]:
         constants: dict[str, Any] = {**self._defaults, **columns.layout.constants}
         if columns.layout.is_one_playlist:
             constants["playlist"] = _COPY_NUMBER.sub("", self._file.name.stem)
+            if owner := _sole_adder(columns, head):
+                constants["playlist_owner"] = owner
         constants |= self._options.constants
         constants = {name: storable(text) for name, text in constants.items()}
         if genre := constants.pop("genre", None):
@@ -241,6 +275,9 @@ class Converter:
     def _record(self, plan: _Plan, line: int, cells: Sequence[str]) -> Record:
         fields = plan.constants.copy()
         extra = {name: cell for place, name in plan.extras if (cell := cells[place].strip())}
+        for name in plan.addressed:
+            if name in extra:
+                extra[name] = without_addresses(extra[name])
         unread = []
         for place, name, parse, may_be_missing in plan.cells:
             cell = cells[place].strip()
@@ -279,18 +316,31 @@ class Converter:
     def _complete_track(self, fields: dict[str, Any]) -> None:
         playlist_id = fields.get("playlist_external_id")
         name = fields.setdefault("playlist", playlist_id)
+        if owner := self._owners.get((fields.get("playlist_owner", ""), str(name))):
+            fields["playlist_owner"] = owner
         if "playlist_position" not in fields:
             key = (fields.get("playlist_owner"), name, playlist_id)
             self._list_lengths[key] += 1
             fields["playlist_position"] = self._list_lengths[key]
 
 
+def _sole_adder(columns: Columns, head: Sequence[Sequence[str]]) -> str | None:
+    """An export does not name its playlist's owner, but whoever added every track is that."""
+    if (place := columns.find("Added By")) is None:
+        return None
+    adders = {without_spotify_prefix(cells[place].strip()) for cells in head} - {""}
+    return adders.pop()[:MAX_LABEL_CHARACTERS] if len(adders) == 1 else None
+
+
 def _check_nameless(plan: _Plan, fields: dict[str, Any]) -> None:
-    """A row may name its song by id alone, if its table has no titles at all."""
-    if "title" in plan.columns.places:
-        raise _UnusableError(f"it has no {'artist' if 'title' in fields else 'title'}")
-    if not fields.get("external_id"):
-        raise _UnusableError("it has no title and no id")
+    needed, missing = {
+        "song": ("artist", "artist") if "title" in fields else ("title", "title"),
+        "id": ("external_id", "title and no id"),
+        "artist": ("artist", "artist"),
+        "year": ("release_year", "year"),
+    }[plan.subject]
+    if not fields.get(needed):
+        raise _UnusableError(f"it has no {missing}")
 
 
 def _part_artists(credit: str, ids: str) -> str:

@@ -32,10 +32,15 @@ class ImportOptions:
     sample: int | None = None
     per: tuple[str, ...] = ()
     seed: int = 0
+    replace: bool = False
+    separate: bool = False
+    edition_of: int | None = None
 
     def __post_init__(self) -> None:
         if self.per and not self.sample:
             raise UserError("--per needs --sample N, the number of songs to take from each group.")
+        if self.separate and (self.replace or self.edition_of):
+            raise UserError("--separate corrects nothing. Leave out --replace and --edition-of.")
         if self.encoding:
             try:
                 codecs.decode(b"", self.encoding)
@@ -94,6 +99,18 @@ _CHOOSING = {
         help="Take N from each group, such as decade,genre.",
     ),
     "seed": click.option("--seed", type=int, default=0, help="Seed of random choices. Default: 0."),
+    "replace": click.option(
+        "--replace", is_flag=True, help="Also withdraw the songs that this edition no longer has."
+    ),
+    "edition_of": click.option(
+        "--edition-of",
+        metavar="ID",
+        type=click.IntRange(1, 2**63 - 1),
+        help="The file corrects this import, however unlike it. See `versebase edit log`.",
+    ),
+    "separate": click.option(
+        "--separate", is_flag=True, help="The file is a source of its own, and corrects no other."
+    ),
 }
 
 

@@ -2,20 +2,21 @@
 
 import functools
 import itertools
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from etl.ingest import kinds
+from etl.ingest import kinds, subjects
 from etl.ingest.columns import chosen_fields
 from etl.ingest.conversion import Converter
 from etl.ingest.files import File, detect_encoding, files_in, members_of
-from etl.ingest.formats.song_files import UNKNOWN_ARTIST
 from etl.ingest.formats.tables import no_columns
 from etl.ingest.options import ImportOptions
-from etl.ingest.rows import Header, Rejection, Row, UnreadableError, explaining_damage
+from etl.ingest.rows import Header, Rejection, Row, UnreadableError, explaining_damage, storable
 from etl.ingest.selection import Condition, Lookup, Sample, draw_sample, lookup
 from lyricsdb.errors import UserError
+from lyricsdb.forgotten import Forgotten
+from lyricsdb.identity import UNKNOWN_ARTIST
 from lyricsdb.records import Record
 
 _HEAD_ROWS = 200
@@ -60,6 +61,18 @@ def sample_of(paths: Sequence[Path], options: ImportOptions) -> Sample | None:
 
 
 @dataclass
+class Part:
+    """What has editions: a table, or all the files of single songs that were found together."""
+
+    path: str
+    is_loose: bool
+    is_cut_short: bool = False
+    columns: set[str] = field(default_factory=set)
+    # The ids of rows that are stored, and that the file still has, though they were not selected.
+    left_out: set[int] = field(default_factory=set)
+
+
+@dataclass
 class Reading:
     """One pass over a file, folder or archive, and what was noticed on the way."""
 
@@ -71,10 +84,19 @@ class Reading:
     left_out_count: int = 0
     has_groups: bool = False
     notes: list[str] = field(default_factory=list)
+    forgotten: Forgotten = field(default_factory=Forgotten)
+    forgotten_count: int = 0
+    stored_ids: Container[int] = ()
+    # By the path of a part: see `Converter`.
+    owners: Mapping[str, Mapping[tuple[str, str], str]] = field(default_factory=dict)
+    # Each file's part, and how many records came before it.
+    starts: list[tuple[Part, int]] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._chosen = chosen_fields(self.options.columns)
         self._conditions = [Condition(text) for text in self.options.where]
+        self._parts: dict[str, Part] = {}
+        self._taken_count = 0
         if not self.path.exists():
             raise UserError(f"{self.path} does not exist. Check the path.")
         if not (self.path.is_file() or self.path.is_dir()):
@@ -84,10 +106,27 @@ class Reading:
         for item in self.grouped():
             if isinstance(item, Rejection):
                 yield item
-            elif self.sample is None or item[0] in self.sample:
-                yield item[0]
+            elif self.sample is not None and item[0] not in self.sample:
+                self._leave_out(item[0])
+            elif self.forgotten.has(item[0]):
+                self.forgotten_count += 1
             else:
-                self.left_out_count += 1
+                self._taken_count += 1
+                yield item[0]
+
+    def _leave_out(self, record: Record) -> None:
+        self.left_out_count += 1
+        if self.stored_ids and record.record_id in self.stored_ids:
+            self.starts[-1][0].left_out.add(record.record_id)
+
+    def _start_part(self, file: File, is_loose: bool) -> Part:
+        path = self.path.resolve() if is_loose else file.path.resolve()
+        name = storable(
+            f"{path}/{file.member.filename}" if file.member and not is_loose else str(path)
+        )
+        part = self._parts.setdefault(name, Part(name, is_loose))
+        self.starts.append((part, self._taken_count))
+        return part
 
     def grouped(self) -> Iterator[Grouped | Rejection]:
         for file in files_in(self.path):
@@ -128,7 +167,15 @@ class Reading:
         head = _head(rows)
         sound = [row for row in head if not isinstance(row, Rejection)]
         defaults = {"artist": UNKNOWN_ARTIST} if kind.is_one_song else {}
-        converter = Converter(file, self.options, sound, defaults, needs_names=self.needs_names)
+        part = self._start_part(file, kind.is_one_song or (kind == kinds.JSON and len(head) == 1))
+        converter = Converter(
+            file,
+            self.options,
+            sound,
+            defaults,
+            needs_names=self.needs_names,
+            owners=self.owners.get(part.path, {}),
+        )
         if sound and not kind.is_one_song:
             self._check_columns(file, converter, dict.fromkeys(header for _, header, _ in sound))
 
@@ -146,11 +193,13 @@ class Reading:
             record = row if isinstance(row, Rejection) else converter.convert(row)
             if isinstance(record, Rejection):
                 yield record
-                if (rejected := rejected + 1) == _MAX_REJECTIONS_IN_A_ROW:
+                rejected += 1
+                part.is_cut_short |= record.line is None or rejected == _MAX_REJECTIONS_IN_A_ROW
+                if rejected == _MAX_REJECTIONS_IN_A_ROW:
                     raise UnreadableError(f"{rejected:,} rows in a row were rejected")
                 continue
             rejected = 0
-            if record.artist == UNKNOWN_ARTIST and _NO_ARTIST not in self.notes:
+            if record.artist == UNKNOWN_ARTIST and record.title and _NO_ARTIST not in self.notes:
                 self.notes.append(_NO_ARTIST)
             if not is_choosing or isinstance(row, Rejection):
                 yield record, ()
@@ -160,7 +209,8 @@ class Reading:
             if all(condition.holds(get(record, row[2])) for condition, get in tests):
                 yield record, [get(record, row[2]) for get in groups]
             else:
-                self.left_out_count += 1
+                self._leave_out(record)
+        part.columns |= converter.stated
         for column, (count, line, cell) in converter.doubts.items():
             self.notes.append(
                 f"{file.label}: {count:,} of the values in {column!r} could not be read, such as "
@@ -174,14 +224,14 @@ class Reading:
         if not self.needs_names:
             if "lyrics" not in fields:
                 raise no_columns(shown, "lyrics")
-        elif "title" not in fields and ("external_id" not in fields or "artist" in fields):
-            raise no_columns(shown)
-        elif "title" in fields and "artist" not in fields:
-            raise no_columns(shown, "artist")
-        elif "title" not in fields:
+        elif not fields >= {"artist", "title"}:
+            found = sorted(set(map(converter.subject, headers)) - {"song"})
+            missing = "artist" if "title" in fields else "title"
+            if not found:
+                raise no_columns(shown, missing)
             self.notes.append(
-                f"{file.label} has ids but no titles, so its rows join the songs that have these "
-                "ids in another file. If it does name songs, give --column title=NAME."
+                f"{file.label} {subjects.NOTES[found[0]]}. "
+                f"If it does name songs, give --column {missing}=NAME."
             )
         if all(map(converter.has_numbers_for_titles, headers)):
             raise UnreadableError(

@@ -2,12 +2,16 @@
 
 import contextlib
 import errno
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+
+from etl.ingest.addresses import without_addresses
 
 # The longest real "lyric" seen, a scraped book, has half of this.
 MAX_ROW_CHARACTERS = 1_000_000
 MAX_NAME_CHARACTERS = 1_000
+MAX_LABEL_CHARACTERS = 100
 MAX_DEPTH = 32
 TOO_LONG = f"it is longer than {MAX_ROW_CHARACTERS:,} characters"
 NOT_TEXT = (
@@ -34,9 +38,16 @@ class Rejection:
     def __post_init__(self) -> None:
         for name in ("path", "reason", "text"):
             object.__setattr__(self, name, storable(getattr(self, name)[:KEPT_CHARACTERS]))
+        for name in ("reason", "text"):
+            object.__setattr__(self, name, without_addresses(getattr(self, name)))
 
     def __str__(self) -> str:
         return f"{self.path}{f', line {self.line}' if self.line else ''}: {self.reason}"
+
+
+def unquoted(reason: str) -> str:
+    """A reason without the cells that it may quote, which could be sung words."""
+    return re.split(r" among: |\. Its columns: | \((?!Excel)", reason, maxsplit=1)[0]
 
 
 class UnreadableError(Exception):

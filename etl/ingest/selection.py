@@ -100,15 +100,17 @@ def _song_key(record: Record) -> int:
 
 @dataclass(frozen=True)
 class Sample:
-    """Whole songs, so that a song keeps its versions, labels and chart entries."""
+    """Whole songs, so that a song keeps its versions and labels; and all artists and years."""
 
     songs: frozenset[int]
     external_ids: frozenset[str]
 
     def __contains__(self, record: Record) -> bool:
-        if _song_key(record) in self.songs:
+        if _song_key(record) in self.songs or not (record.title or record.external_id):
             return True
-        if record.title:  # the song may have been drawn from a file that knows it by id alone
+        if (
+            record.artist and record.title
+        ):  # the song may have been drawn from a file that knows it by id alone
             return _song_key(Record(external_id=record.external_id)) in self.songs
         return record.external_id in self.external_ids
 
@@ -124,7 +126,7 @@ def draw_sample(
     heaps: dict[tuple[str, ...], list[tuple[int, int]]] = defaultdict(list)
     drawn: dict[tuple[str, ...], dict[int, set[str]]] = defaultdict(dict)
     for record, found in rows:
-        if not all(found) or not (found or record.title):
+        if not all(found) or not (record.title or (found and record.external_id)):
             continue
         group = tuple(identity.normalise(labels[0][:1000]) for labels in found)
         song, heap, songs = _song_key(record), heaps[group], drawn[group]

@@ -41,6 +41,10 @@ def timestamp(name: str, comment: str) -> sa.Column[Any]:
     return required(name, sa.DateTime(timezone=True), comment, server_default=sa.func.now())
 
 
+def flag(name: str, comment: str) -> sa.Column[Any]:
+    return required(name, sa.Boolean, comment, server_default=sa.false())
+
+
 def one_of(column: str, *values: str) -> sa.CheckConstraint:
     listed = ", ".join(f"'{value}'" for value in values)
     return sa.CheckConstraint(f"{column} in ({listed})", name=f"{column}_is_known")

@@ -1,34 +1,82 @@
-"""What files and sources said, as they said it. Rows are added and never changed."""
+"""What files and sources said, as they said it. Only `versebase edit forget` erases."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from lyricsdb.tables.base import key, one_of, optional, required, serial_key, table, timestamp
+from lyricsdb.tables.base import flag, key, one_of, optional, required, serial_key, table, timestamp
 
 imports = table(
     "raw.imports",
     "One row for each time that a file or folder was imported.",
-    serial_key("import_id", "Number of the import."),
+    serial_key("import_id", "Number of the import. Imports and edits are numbered together."),
     required("path", sa.Text, "The file or folder."),
     timestamp("started_at", "When the import began."),
-    optional("finished_at", sa.DateTime(timezone=True), "NULL if it was interrupted."),
+    optional("finished_at", sa.DateTime(timezone=True), "NULL until it ends."),
     optional("added_count", sa.BigInteger, "Rows that were new."),
     optional("known_count", sa.BigInteger, "Rows that were already there."),
     optional("rejected_count", sa.BigInteger, "Rows that could not be used."),
+    optional("changed_count", sa.BigInteger, "Rows that corrected an earlier edition's."),
+    optional("withdrawn_count", sa.BigInteger, "Rows of an earlier edition that it took away."),
+    flag("is_replacing", "True if songs that it lacks leave its earlier editions: --replace."),
+    flag("is_separate", "True if it corrects no other import: --separate."),
+    optional("edition_of", sa.BigInteger, "The import that it was said to correct: --edition-of."),
+    flag("is_truncated", "True if any of its files could not be read to the end."),
+    flag("is_undone", "True if `versebase edit undo` took it back."),
+)
+
+files = table(
+    "raw.files",
+    "One row for each table that an import read, and one for all of its files of single songs.",
+    serial_key("file_id", "Grows with time."),
+    required("import_id", sa.BigInteger, "The import.", index=True),
+    required("path", sa.Text, "The table, or the song file, or the folder of song files."),
+    flag("is_loose", "True for files of single songs."),
+    flag("is_cut_short", "True if the table could not be read to its end."),
+    required("columns", ARRAY(sa.Text), "Its fields, and the user's own columns in lower case."),
+    required("record_ids", ARRAY(sa.BigInteger), "Its rows, in raw.records."),
+    required(
+        "spared",
+        ARRAY(sa.BigInteger),
+        "Hashes of what it held in rows that were rejected or not selected. These are not lacking.",
+    ),
+    optional("first_file_id", sa.BigInteger, "The earliest of its editions; NULL if undone."),
+    optional("source", sa.Text, "The source of its rows that name none, shared by all editions."),
+    optional(
+        "corrected_ids", ARRAY(sa.BigInteger), "Files of which it replaced rows or playlists."
+    ),
+    flag("is_news", "False if all of its rows were in force already."),
+)
+
+holdings = table(
+    "raw.holdings",
+    "One row for each record that a file still states. It follows from raw.files, in order.",
+    required("record_id", sa.BigInteger, "The row of raw.records."),
+    required("file_id", sa.BigInteger, "The earliest edition since which it has been stated."),
+    required("has_facts", sa.Boolean, "False if only its chart entry or playlist track holds."),
+    required("has_track", sa.Boolean, "False if a later export of its playlist replaced it."),
+)
+
+renames = table(
+    "raw.renames",
+    "One row for each song whose names a new edition corrected. Edits follow the song.",
+    key("file_id", sa.BigInteger, "The edition."),
+    key("old_record_id", sa.BigInteger, "A record under the old names."),
+    required("record_id", sa.BigInteger, "A record under the new names."),
 )
 
 records = table(
     "raw.records",
-    "One row for each distinct statement about a song, from a file's row or a crawl answer: "
-    "any of a lyric version, genres, years, a chart entry, acoustic values and a playlist track.",
+    "One row for each distinct statement, from a file's row, a crawl answer or an edit: any of a "
+    "lyric version, genres, years, a chart entry, acoustic values and a playlist track. "
+    "raw.in_force says which of them hold.",
     key("record_id", sa.BigInteger, "Hash of the content, so that a repeat adds nothing."),
-    optional("import_id", sa.BigInteger, "The import that first added it; NULL if crawled."),
+    optional("import_id", sa.BigInteger, "The import that first added it, or else NULL."),
     optional("line", sa.BigInteger, "Where the row starts in its file."),
     timestamp("added_at", "When it was imported or fetched."),
     required("source", sa.Text, "The site that it came from, or else the file's name."),
     optional("external_id", sa.Text, "The source's own id for the song."),
-    optional("artist", sa.Text, "As given. NULL where only external_id names the song."),
-    optional("title", sa.Text, "As given. NULL where only external_id names the song."),
+    optional("artist", sa.Text, "As given. NULL in a row about an id or a year."),
+    optional("title", sa.Text, "As given. NULL in a row about an id, an artist or a year."),
     optional("album", sa.Text, "As given."),
     optional("url", sa.Text, "The page of the lyrics."),
     optional("lyrics", sa.Text, "As given, with all of the site's noise."),

@@ -1,8 +1,23 @@
 """The rebuildable mapping from raw records to songs."""
 
 import sqlalchemy as sa
+from sqlalchemy.dialects.postgresql import ARRAY
 
-from lyricsdb.tables.base import key, required, table
+from lyricsdb.tables.base import flag, key, one_of, optional, required, table
+
+record_keys = table(
+    "lyrics.record_keys",
+    "One row for each record, in force or not, with its names and ids in normalised form.",
+    key("record_id", sa.BigInteger, "The row of raw.records."),
+    required("subject", sa.Text, "What it names: a song, only a song's id, an artist or a year."),
+    required("name_id", sa.BigInteger, "Hash of that subject's normalised name.", index=True),
+    optional("artist_id", sa.BigInteger, "Hash of its normalised primary artist."),
+    optional("ids", ARRAY(sa.Text), "All of the ids that it gives its song."),
+    optional("spotify_id", sa.Text, "The one of them that is Spotify's."),
+    optional("isrc", sa.Text, "The one of them that is an ISRC."),
+    required("identity_version", sa.SmallInteger, "Version of the name normalisation."),
+    one_of("subject", "song", "id", "artist", "year"),
+)
 
 artists = table(
     "lyrics.artists",
@@ -13,24 +28,44 @@ artists = table(
 
 songs = table(
     "lyrics.songs",
-    "One row for each song that any record names.",
-    key("song_id", sa.BigInteger, "Hash of the normalised primary artist and title."),
+    "One row for each song that an imported record in force names.",
+    key(
+        "song_id",
+        sa.BigInteger,
+        "Hash of the normalised primary artist and title, and of what tells a namesake apart.",
+    ),
     required("artist_id", sa.BigInteger, "The primary artist."),
     required("artist", sa.Text, "The best spelling seen of the artist credit."),
     required("title", sa.Text, "The best spelling seen of the title."),
+    optional("name_id", sa.BigInteger, "Hash of the names alone: namesakes share it.", index=True),
+    flag("is_namesake", "True if its names alone mean another song, or none for certain."),
+    optional("records_digest", sa.BigInteger, "Hash of the records and edits under these names."),
 )
 
 song_records = table(
     "lyrics.song_records",
-    "One row for each record in force. A crawled record that a later answer replaced has none.",
+    "One row for each record in force that has found its song. Read lyrics.statements.",
     key("record_id", sa.BigInteger, "The row of raw.records."),
     required("song_id", sa.BigInteger, "The song that it describes.", index=True),
     required("identity_version", sa.SmallInteger, "Version of the name normalisation."),
+    optional("source", sa.Text, "Its source, as in raw.in_force."),
+    required("has_facts", sa.Boolean, "As in raw.in_force.", server_default=sa.true()),
+    required("has_track", sa.Boolean, "As in raw.in_force.", server_default=sa.true()),
+    optional("overridden", ARRAY(sa.Text), "Fields and columns for which an edit speaks instead."),
+)
+
+group_records = table(
+    "lyrics.group_records",
+    "One row for each record in force from a table of artists or of years.",
+    key("record_id", sa.BigInteger, "The row of raw.records."),
+    optional("artist_id", sa.BigInteger, "The artist whose songs it describes."),
+    optional("year", sa.SmallInteger, "The year whose songs it describes."),
+    required("source", sa.Text, "Its source, as in raw.in_force."),
 )
 
 song_aliases = table(
     "lyrics.song_aliases",
-    "One row for each song_id that a change of name normalisation retired.",
+    "One row for each song_id that a correction or a change of name normalisation retired.",
     key("old_song_id", sa.BigInteger, "The retired id."),
     key("song_id", sa.BigInteger, "The id that its records have now."),
 )

@@ -118,6 +118,7 @@ def test_an_id_that_two_songs_share_links_nothing(db):
 
 
 def test_a_later_answer_replaces_an_earlier_one(db):
+    add_records(db, [Record("file", artist="Ada", title="Boat")])
     for text in ("Old", "New", "Old"):
         record = Record("site", artist="Ada", title="Boat", lyrics=text)
         add_records(db, [record])
@@ -127,7 +128,7 @@ def test_a_later_answer_replaces_an_earlier_one(db):
             [record.record_id],
         )
         link_songs(db)
-        assert rows(db, "select record_id from lyrics.song_records") == [(record.record_id,)]
+        assert rows(db, "select lyrics from lyrics.statements where source = 'site'") == [(text,)]
 
 
 def test_a_change_of_normalisation_leaves_aliases(db, monkeypatch):

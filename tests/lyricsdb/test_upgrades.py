@@ -95,7 +95,7 @@ def test_every_row_and_view_survives_migration(first_release, later_release):
 def test_a_migration_stops_at_a_users_view_and_names_it(first_release, later_release):
     connection, columns = first_release
     before = rows(connection, columns)
-    later_release("delete from raw.answers; alter table raw.records drop column album")
+    later_release("delete from ml.skips; alter table raw.records drop column album")
     with pytest.raises(UserError, match="view mine depends on column album"):
         connect()
     assert rows(connection, columns) == before

@@ -15,7 +15,7 @@ def command(files: tuple[Path, ...], options: ImportOptions) -> None:
 
     Reads CSV, TSV, JSON, JSON Lines, Parquet and xlsx tables (also gzipped or zipped), .txt,
     .lrc and ChordPro files, the tags of audio files, and the LRCLIB dump. Importing the same
-    rows again adds nothing.
+    rows again adds nothing, and a new edition of a file corrects the earlier one.
     """
     from etl.ingest.importer import import_files
     from lyricsdb.connection import connect

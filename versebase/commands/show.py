@@ -2,20 +2,23 @@
 
 import click
 
+from versebase.commands.arguments import TEXT, id_option
 from versebase.explain.options import html_option, layer_option, write_songs
 
 
 @click.command()
-@click.argument("artist")
-@click.argument("title")
+@click.argument("artist", type=TEXT)
+@click.argument("title", type=TEXT)
+@id_option
 @html_option
 @layer_option
-def command(artist: str, title: str, html: bool, layers: tuple[str, ...]) -> None:
+def command(
+    artist: str, title: str, known_id: str | None, html: bool, layers: tuple[str, ...]
+) -> None:
     """Explain a stored song: its evidence, cleaning, versions and place in the corpus."""
     from lyricsdb.connection import connect_existing
     from versebase.explain.stored import stored_song
 
     with connect_existing() as connection:
-        # Bytes in an argument that are not text would be refused by the driver.
-        song = stored_song(connection, *map(click.format_filename, (artist, title)))
+        song = stored_song(connection, artist, title, known_id)
     write_songs([song], layers, html=html)

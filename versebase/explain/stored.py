@@ -1,21 +1,18 @@
 """Reading a song's explanation from the database."""
 
-import shlex
 from collections.abc import Iterator
 from typing import Any
 
 import pandas as pd
 from psycopg.rows import namedtuple_row
-from rapidfuzz import fuzz, process, utils
 
 from etl.clean.changes import Change
 from etl.clean.choosing import AGREEMENT, MOST_VERSIONS
-from etl.clean.words import bigrams, jaccard
 from etl.family import Span
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.errors import UserError
+from lyricsdb.finding import find_song
 from lyricsdb.freshness import current_marts
-from lyricsdb.identity import artist_id, song_id
+from lyricsdb.wording import bigrams, jaccard
 from versebase.explain.song import Song, SourceVersion, Value
 from versebase.pages import counted
 from versebase.pages.values import read_values
@@ -23,17 +20,10 @@ from versebase.pages.values import read_values
 _MOST_COMPARED = 2_000
 _FEWEST_COMPARED = 10
 _MOST_PLAYLISTS = 5
-_NEAR_ENOUGH = 60
-_CANDIDATES = """
-    select artist, title from marts.songs
-    where artist_id = %s or array[lower(left(artist, 3)), lower(left(title, 3))] && %s::text[]
-    order by song_id
-"""
 _VERSIONS = """
     select record_id, source, status, coalesce(text, '')
     from lyrics.song_records
     join lyrics.versions using (record_id)
-    join raw.records using (record_id)
     left join lyrics.texts using (text_id)
     where song_id = %s
     order by record_id is distinct from %s, source, record_id limit %s
@@ -45,23 +35,6 @@ _CATALOGUE = """
 """
 # Ids are hashes, so the lowest are a fair sample.
 _OTHERS = "select song_id from marts.training_songs where song_id <> %s order by song_id limit %s"
-
-
-def _not_found(connection: Connection, artist: str, title: str) -> UserError:
-    starts = [artist[:3].lower(), title[:3].lower()]
-    candidates = connection.execute(_CANDIDATES, [artist_id(artist), starts]).fetchall()
-    nearest = process.extract(
-        f"{artist} {title}",
-        [" ".join(names) for names in candidates],
-        scorer=fuzz.token_sort_ratio,
-        processor=utils.default_process,
-        score_cutoff=_NEAR_ENOUGH,
-        limit=3,
-    )
-    step = "Give the artist first, then the title, each in quotes; and check --db."
-    if nearest:
-        step = f"Did you mean {', or '.join(shlex.join(candidates[n]) for *_, n in nearest)}?"
-    return UserError(f"This database has no song {title!r} by {artist!r}.\n{step}")
 
 
 def _facts(connection: Connection, song: Any) -> Iterator[str]:
@@ -132,14 +105,14 @@ def _values(connection: Connection, song: int) -> tuple[list[Value], str | None]
     return values, f"{which} {len(others):,} other usable songs"
 
 
-def stored_song(connection: Connection, artist: str, title: str) -> Song:
-    """Names are matched as an import matches them, so case, accents and guests do not matter."""
+def stored_song(
+    connection: Connection, artist: str, title: str, known_id: str | None = None
+) -> Song:
     with current_marts(connection):
         cursor = connection.cursor(row_factory=namedtuple_row)
         query = "select * from marts.songs where song_id = %s"
-        song: Any = cursor.execute(query, [song_id(artist, title)]).fetchone()
-        if song is None:
-            raise _not_found(connection, artist, title)
+        found = find_song(connection, artist, title, known_id)
+        song: Any = cursor.execute(query, [found.song_id]).fetchone()
         is_usable = song.status == "ok"
         values, compared_with = _values(connection, song.song_id) if is_usable else ([], None)
         query = "select coalesce(changes, '[]') from lyrics.versions where record_id = %s"

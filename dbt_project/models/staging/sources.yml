@@ -9,8 +9,10 @@ sources:
     tables:
       - name: artists
       - name: choices
-      - name: song_records
+      - name: group_records
+      - name: record_keys
       - name: songs
+      - name: statements
       - name: texts
       - name: versions
   - name: features

@@ -1,11 +1,37 @@
+with labelled as (
+    select
+        record_id,
+        song_id,
+        source,
+        genres,
+        genre_level
+    from {{ source('lyrics', 'statements') }}
+    where genres is not null
+    union all
+    select
+        group_records.record_id,
+        songs.song_id,
+        group_records.source,
+        records.genres,
+        records.genre_level
+    from {{ source('lyrics', 'group_records') }} as group_records
+    inner join {{ source('raw', 'records') }} as records
+        on group_records.record_id = records.record_id
+    inner join {{ source('lyrics', 'songs') }} as songs on group_records.artist_id = songs.artist_id
+    where
+        songs.song_id not in (
+            select edited.song_id from {{ source('lyrics', 'statements') }} as edited
+            where 'genres' = any(edited.overridden)
+        )
+)
+
 select
-    records.record_id,
-    song_records.song_id,
-    records.source,
+    labelled.record_id,
+    labelled.song_id,
+    labelled.source,
     labels.label,
-    coalesce(records.genre_level, 'song') as level
-from {{ source('raw', 'records') }} as records
-inner join {{ source('lyrics', 'song_records') }} as song_records
-    on records.record_id = song_records.record_id
-cross join lateral unnest(records.genres) as labels (label)
-where records.genres is not null and trim(labels.label) <> ''
+    coalesce(labelled.genre_level, 'song') as level
+from labelled
+cross join lateral unnest(labelled.genres) as labels (label)
+-- Import refuses a longer label, which schema 0008 may hold and no index could.
+where trim(labels.label) <> '' and length(labels.label) <= 100

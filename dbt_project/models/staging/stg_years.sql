@@ -1,16 +1,16 @@
 select
     records.record_id,
-    song_records.song_id,
+    records.song_id,
     records.source,
     years.origin,
     years.year,
     (
-        years.year between {{ var('earliest_year') | int }} and extract(year from now()) + 1
-        and years.year <> all(array{{ var('placeholder_years') | map('int') | list }}::integer[])
+        records.source = 'edit' or (
+            years.year between {{ var('earliest_year') | int }} and extract(year from now()) + 1
+            and years.year <> all(array{{ var('placeholder_years') | map('int') | list }}::int[])
+        )
     ) as is_credible
-from {{ source('raw', 'records') }} as records
-inner join {{ source('lyrics', 'song_records') }} as song_records
-    on records.record_id = song_records.record_id
+from {{ source('lyrics', 'statements') }} as records
 cross join
     lateral (
         values
@@ -18,4 +18,5 @@ cross join
             ('album', records.album_year),
             ('chart', coalesce(records.chart_year, extract(year from records.chart_date))::integer)
     ) as years (origin, year)
-where years.year is not null
+-- A chart entry stays when the user sets the year, but no longer dates the song.
+where years.year is not null and not coalesce('release_year' = any(records.overridden), false)

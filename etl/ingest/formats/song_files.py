@@ -7,8 +7,6 @@ from pathlib import PurePath
 from etl.ingest.files import File, text_blocks
 from etl.ingest.rows import MAX_ROW_CHARACTERS, TOO_LONG, Rejection, Row
 
-UNKNOWN_ARTIST = "Unknown artist"
-
 _TRACK_NUMBER = re.compile(r"^(?:0\d[ ._-]+|\d\d?(?:\. | - ))")
 _VERSION_NOTE = re.compile(
     r"^(?:(?:\d{4} )?remaster|(?:live|remix|demo|\w+ (?:version|edit))$)", re.I

@@ -8,7 +8,7 @@ from etl.ingest.rows import NOT_TEXT, UnreadableError, storable
 HEADER_SEARCH_ROWS = 30
 
 
-def find_header(rows: Iterable[Sequence[str]], chosen: Mapping[str, str]) -> tuple[int, int]:
+def find_header(rows: Iterable[Sequence[str]], chosen: Mapping[str, str]) -> tuple[float, int]:
     """The score and the place of the row that is most like a header; the first of equals."""
     scores = [header_score(tuple(cells), chosen) for cells in rows]
     best = max(scores, default=0)

@@ -11,7 +11,9 @@ playlists as (
         digest,
         owner,
         min(source) as source,
-        min(name) as name
+        min(name) as name,
+        -- An index holds no longer name.
+        left(min(name), 200) as short_name
     from entries
     group by digest, owner
 ),
@@ -21,10 +23,10 @@ named as (
     select
         *,
         case
-            when count(*) over (partition by name) = 1 then name
-            when owner is not null and count(*) over (partition by name, owner) = 1
-                then format('%s (%s)', name, owner)
-            else format('%s #%s', name, left(digest, 8))
+            when count(*) over (partition by short_name) = 1 then short_name
+            when count(*) over (partition by short_name, left(owner, 200)) = 1
+                then short_name || coalesce(' (' || left(owner, 200) || ')', ' #' || left(digest, 8))
+            else format('%s #%s', short_name, left(digest, 8))
         end as playlist
     from playlists
 ),

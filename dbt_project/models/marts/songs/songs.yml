@@ -83,8 +83,24 @@ models:
       - name: playlist_id
         description: Hash of the playlist's owner, and its external id or else its name.
 
+  - name: song_ids
+    description: One row for each id that a source gives a song.
+    columns:
+      - name: source
+        description: The site or file that gave the id; spotify for a second column of Spotify ids.
+      - name: external_id
+        description: Your track id, or Spotify's without its prefix; NULL beside an ISRC alone.
+      - name: isrc
+        description: The recording's ISRC, in capitals and without hyphens.
+      - name: is_main
+        description: True for an id from the column that import took as external_id.
+      - name: is_spotify
+        description: True for an id that has the form of Spotify's.
+
   - name: song_extras
-    description: One row for each song and value in a column of your files that import set aside.
+    description: >
+      One row for each song and value in a column of your files that import set aside, be it the
+      song's own, its artist's or its year's.
     columns:
       - name: name
         description: The column's name in the file.

@@ -1,0 +1,197 @@
+"""`edit forget`: finding all that is stored of a song or an artist, and how to know it again."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from etl.edit.erasing import erase
+from etl.edit.log import Entry, append_edit, editing
+from etl.edit.targets import no_artist
+from etl.edit.witnesses import files_that_saw
+from etl.editions.rows import Row, load_rows
+from lyricsdb import forgotten, identity
+from lyricsdb.bulk import stream
+from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
+from lyricsdb.finding import find_song, not_found, songs_named
+from lyricsdb.namesakes import Namesake, likeliest, own_marks
+from lyricsdb.refiling import Refiler
+
+_SHORTEST_LASTING_ID = 8  # a shorter one may be another song's number in the next file
+
+_OF_ARTISTS = "select record_id from lyrics.record_keys where artist_id = any(%s::int8[])"
+_SONGS = "select record_id, song_id from lyrics.song_records where record_id = any(%s::int8[])"
+_LINKED = "select record_id from lyrics.song_records where song_id = any(%s::int8[])"
+_BY_ID = """
+    select record_id from lyrics.record_keys
+    where subject = 'id' and ids[1] = any(%s::text[])
+        and record_id not in (select record_id from lyrics.song_records)
+        and ids[1] not in (
+            select unnest(ids) from lyrics.record_keys join lyrics.song_records using (record_id)
+            where song_id <> all(%s::int8[]) and ids && %s::text[]
+        )
+"""
+# Rows under names that no song has now: a mistyped title, or columns that were misread.
+_STRAYS = """
+    select record_id, concat_ws(E'\\n', artist, title, album, lyrics, array_to_string(genres, ','), extra)
+    from raw.records join lyrics.record_keys as keys using (record_id)
+    where not exists (select from lyrics.song_records where record_id = keys.record_id)
+        and not exists (
+            select from lyrics.record_keys join lyrics.song_records using (record_id)
+            where name_id = keys.name_id
+        )
+"""
+_EARLIER_NAMES = """
+    select record_id from lyrics.record_keys where name_id in (
+        select old.name_id from raw.renames
+        join lyrics.record_keys as old on old.record_id = old_record_id
+        where renames.record_id = any(%s::int8[])
+            and not exists (select from lyrics.songs where name_id = old.name_id)
+    )
+"""
+
+
+@dataclass(frozen=True)
+class Erasure:
+    """What would go. `spared` are the rows of other songs under the same artists' names."""
+
+    subject: str
+    song_ids: list[int]
+    rows: list[Row]
+    spared: list[Row]
+    is_whole_artist: bool
+
+
+def _of_song(
+    connection: Connection, rows: list[Row], artist: str, title: str, known_id: str | None
+) -> tuple[list[int], list[Row]]:
+    refiler = Refiler.of(connection)
+    name_id = refiler.file(artist, title).name_id
+    rows = [row for row in rows if row.record.title]
+    links: dict[int, int] = dict(
+        connection.execute(_SONGS, [[row.record_id for row in rows]]).fetchall()
+    )
+    if not songs_named(connection, artist, title):  # it may have been withdrawn
+        return [name_id], [row for row in rows if refiler.filing_of(row.traits).name_id == name_id]
+    song_id = find_song(connection, artist, title, known_id).song_id
+    named = [row for row in rows if refiler.filing_of(row.traits).name_id == name_id]
+    songs: dict[int, Namesake] = {}
+    for row in named:
+        if row.record_id in links:
+            songs.setdefault(links[row.record_id], Namesake()).rows.append(row.traits)
+    own = songs.get(song_id)
+    earlier = (row for row in named if row.record_id not in links)
+    return [song_id], [
+        row for row in earlier if likeliest([*songs.values()], row.traits) in (own, None)
+    ]
+
+
+def _with_strays(connection: Connection, rows: dict[int, Row], song_ids: list[int]) -> None:
+    def add(query: str, *values: object) -> bool:
+        found = {row.record_id: row for row in load_rows(connection, query, values)}
+        is_more = not found.keys() <= rows.keys()
+        rows.update(found)
+        return is_more
+
+    add(_LINKED, song_ids)
+    while add(_EARLIER_NAMES, list(rows)):
+        pass
+    ids = [*map(str, song_ids), *{known for row in rows.values() for known in row.ids or ()}]
+    add(_BY_ID, ids, song_ids, ids)
+    sung = {
+        phrase for row in rows.values() for phrase in forgotten.phrases(row.record.lyrics or "")
+    }
+    strays = [
+        record_id
+        for record_id, text in (stream(connection, _STRAYS) if sung else ())
+        if 2 * len(sung & (own := forgotten.phrases(text))) >= min(len(own), len(sung)) > 0
+    ]
+    add("select unnest(%s::int8[])", strays)
+
+
+def plan_erasure(
+    connection: Connection, artist: str, title: str | None, known_id: str | None
+) -> Erasure:
+    refiler = Refiler.of(connection)
+    artist_id = refiler.file(artist, title or "").artist_id
+    artist_ids = [artist_id, identity.artist_id(artist), *refiler.artist_ids]
+    near = load_rows(connection, _OF_ARTISTS, [artist_ids])
+    if title is None:
+        own = [row for row in near if refiler.filing_of(row.traits).artist_id == artist_id]
+        songs = connection.execute(
+            "select song_id from lyrics.songs where artist_id = %s", [artist_id]
+        )
+        song_ids = [row[0] for row in songs]
+    else:
+        song_ids, own = _of_song(connection, near, artist, title, known_id)
+    rows = {row.record_id: row for row in own}
+    _with_strays(connection, rows, song_ids)
+    if not rows:
+        if forgotten.Forgotten.of(connection).has_names(artist, title):
+            raise UserError("That is forgotten already.\nNothing was changed.")
+        if title is not None:
+            raise not_found(connection, artist, title)
+        raise no_artist(
+            artist, (row[0] for row in connection.execute("select name from lyrics.artists"))
+        )
+    subject = f"{title!r} by {artist}" if title else f"{artist}, with {len(song_ids):,} songs"
+    artist_ids = list({identity.artist_id(row.traits.artist) for row in rows.values()})
+    spared = [
+        r for r in load_rows(connection, _OF_ARTISTS, [artist_ids]) if r.record_id not in rows
+    ]
+    return Erasure(subject, song_ids, list(rows.values()), spared, is_whole_artist=title is None)
+
+
+def _hashes(erasure: Erasure, artist: str) -> Iterator[int]:
+    """Nothing that a song which stays would also answer to."""
+    spared_artists = {identity.artist_id(row.traits.artist) for row in erasure.spared}
+    spared_credits = {forgotten.credit_hash(row.traits.artist) for row in erasure.spared}
+    namesakes: dict[int, Namesake] = {}
+    for row in erasure.spared:
+        namesakes.setdefault(row.name_id, Namesake()).rows.append(row.traits)
+    for row in erasure.rows:
+        traits = row.traits
+        yield row.record_id
+        yield from forgotten.phrases(row.record.lyrics or "")
+        yield from (forgotten.id_hash(i) for i in traits.ids if len(i) >= _SHORTEST_LASTING_ID)
+        if not traits.artist:
+            continue
+        yield forgotten.watch(traits.artist)
+        if traits.title and (row.name_id in namesakes or traits.is_anonymous):
+            own = Namesake([traits])
+            marks = own_marks(own, [namesakes.get(row.name_id, own)])
+            yield from forgotten.namesake_hashes(row.name_id, marks)
+        elif traits.title:
+            yield from (row.name_id, forgotten.title_hash(traits.title))
+    if erasure.is_whole_artist:
+        yield forgotten.watch(artist)
+        credits = {row.traits.artist for row in erasure.rows if row.traits.artist}
+        for credit in {artist, *credits} - {identity.UNKNOWN_ARTIST}:
+            if identity.artist_id(credit) not in spared_artists:
+                yield identity.artist_id(credit)
+            elif forgotten.credit_hash(credit) not in spared_credits:
+                yield forgotten.credit_hash(credit)
+
+
+def forget(
+    connection: Connection,
+    artist: str,
+    title: str | None = None,
+    known_id: str | None = None,
+    *,
+    confirm: Callable[[Erasure], object] | None = None,
+) -> tuple[Entry, list[str]]:
+    """The edit, and the files outside the database that may still hold something of it."""
+    if confirm:
+        # Apart from the erasure, so that no lock is held while the user thinks.
+        with editing(connection):
+            erasure = plan_erasure(connection, artist, title, known_id)
+        confirm(erasure)
+    with editing(connection):
+        erasure = plan_erasure(connection, artist, title, known_id)
+        witnesses = files_that_saw(connection, erasure.song_ids, erasure.rows)
+        count = len(erasure.song_ids)
+        what = f"an artist of {count:,} songs" if erasure.is_whole_artist else "a song"
+        entry = append_edit(connection, "forget", f"{what}, {len(erasure.rows):,} rows in all")
+        hashes = frozenset(_hashes(erasure, artist))
+        erase(connection, entry.id, erasure.song_ids, erasure.rows, forgotten.Forgotten(hashes))
+    return entry, witnesses

@@ -1,0 +1,180 @@
+"""Whether a file is a new edition of an earlier one: `new_rows` against `old_rows`."""
+
+import re
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+from etl.editions.renaming import Rename, find_renames
+from etl.editions.rows import File, Row, by_song, content, load_rows
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.records import Record
+
+_SUFFIXES = re.compile(r"(?:\.[a-z]\w{1,7}){1,2}$")
+_VERSION_MARK = re.compile(
+    r"\(\d+\)|^copy of |(?<![a-z])(?:v(?:er(?:sion)?)?[ _.]?\d+|rev\d*|copy(?: \d+)?|final\d*|fix(?:ed)?"
+    r"|correct(?:ed)?|edit(?:ed)?|clean(?:ed)?|new|old|updated?|revised|latest)(?![a-z])"
+)
+_DATE = re.compile(r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
+
+_SIDES = ("old_rows", "new_rows")
+_OVERLAP = """
+    select
+        count(*) filter (where old.name_id = new.name_id), count(old.name_id), count(new.name_id)
+    from (select distinct name_id from old_rows) as old
+    full join (select distinct name_id from new_rows) as new on old.name_id = new.name_id
+"""
+# Ids are hashes, so the lowest are a fair sample.
+_SAMPLE = """
+    select record_id from (
+        select record_id, row_number() over (partition by name_id order by record_id) as place
+        from {}
+        where name_id in (
+            select name_id from old_rows intersect select name_id from new_rows order by 1 limit 200
+        )
+    ) as sampled
+    where place <= 20
+"""
+_CHART_ISSUES = """
+    select distinct chart, coalesce(chart_date::text, chart_year::text)
+    from {} join raw.records using (record_id) where chart is not null
+"""
+_WERE_STATED = """
+    select array_agg(record_id) from (
+        select unnest(record_ids) from raw.files where file_id = any(%s::int8[])
+        intersect
+        select unnest(%s::int8[])
+    ) as stated (record_id)
+"""
+
+Pair = tuple[list[Row], list[Row]]
+
+
+class Edition(NamedTuple):
+    renames: list[Rename]
+    # False for a file that only shares a few songs with what stood in its place before.
+    is_whole: bool
+
+
+def _stem(file: File) -> str:
+    return _VERSION_MARK.sub("", _SUFFIXES.sub("", file.name.lower())) or file.name
+
+
+def _squashed(name: str) -> str:
+    return re.sub(r"[\W_]", "", name)
+
+
+def kinship(new: File, old: File) -> str | None:
+    """`same` for `songs.csv` and `songs_v2.xlsx`; `numbered` for `site1.csv` and `site2.csv`."""
+    names = [_stem(file) for file in (new, old)]
+    if new.is_at(old) or _squashed(names[0]) == _squashed(names[1]):
+        return "same"
+    if len({_squashed(re.sub(r"\d", "", name)) for name in names}) > 1:
+        return None
+    is_dated = all(map(_DATE.search, names))
+    has_one_number = not all(re.search(r"\d", name) for name in names)
+    return "same" if (is_dated or has_one_number) and not _is_chart(new) else "numbered"
+
+
+def _is_chart(file: File) -> bool:
+    return "chart_rank" in file.columns or "chart" in file.columns
+
+
+def can_replace(new: File, row: Row) -> bool:
+    """A file of labels never takes away lyrics, nor a file of moods one of themes."""
+    said, columns = row.values.keys(), content(new.columns)
+    return not said or (
+        not columns.isdisjoint(said) and ("lyrics" in columns or "lyrics" not in said)
+    )
+
+
+def _is_another_chart(connection: Connection) -> bool:
+    old, new = (set(connection.execute(_CHART_ISSUES.format(side))) for side in _SIDES)
+    return bool(old and new) and old.isdisjoint(new)
+
+
+def _sources(pairs: Sequence[Pair], side: int) -> set[str]:
+    rows = (row for pair in pairs for row in pair[side] if row.has_source)
+    return {str(row.record.source).casefold() for row in rows}
+
+
+def _share_alike(pairs: Sequence[Pair], is_alike: Callable[[Row, Row], bool]) -> float:
+    alike = (any(is_alike(one, other) for one in old for other in new) for old, new in pairs)
+    return sum(alike) / len(pairs)
+
+
+def _sampled_pairs(connection: Connection) -> list[Pair]:
+    old, new = (by_song(load_rows(connection, _SAMPLE.format(side))) for side in _SIDES)
+    return [(old[name_id], new[name_id]) for name_id in old]
+
+
+def recognise(
+    connection: Connection, new: File, editions: Sequence[File], *, has_same_playlist: bool
+) -> Edition | None:
+    shared, old_count, new_count = connection.execute(_OVERLAP).fetchall()[0]
+    is_told = any(old.import_id == new.edition_of for old in editions)
+    is_in_place = any(map(new.is_at, editions))
+    kinships = {kinship(new, old) for old in editions}
+    is_established = is_told or 2 * shared >= old_count
+    renames = []
+    if shared < min(old_count, new_count) and (is_established or "same" in kinships):
+        renames = [found for found in find_renames(connection) if found.is_sure or is_established]
+    if is_told:
+        return Edition(renames, is_whole=True)
+
+    pairs = _sampled_pairs(connection)
+    if not is_in_place:  # two files named Kite.txt need not hold one song
+        strangers = [pair for pair in pairs if _share_alike([pair], _are_strangers) == 1]
+        shared -= len(strangers) * shared // max(len(pairs), 1)
+    sure = [([rename.old], [rename.new]) for rename in renames if rename.is_sure]
+    share = (shared + len(sure)) / max(min(old_count, new_count), 1)
+    pairs += sure[:200]
+    if not share or not any(can_replace(new, row) for old, _ in pairs for row in old):
+        return None
+    old_sources, new_sources = _sources(pairs, 0), _sources(pairs, 1)
+    if old_sources and new_sources and old_sources.isdisjoint(new_sources):
+        return None
+    if _is_chart(new) and _is_another_chart(connection):
+        return None
+    if "playlist" in new.columns and not has_same_playlist and "playlist" in editions[-1].columns:
+        return None
+
+    if "same" in kinships and bool(old_sources) == bool(new_sources):
+        is_edition = share >= 0.5 or is_in_place
+    elif "numbered" in kinships and _is_chart(new) and "chart_date" not in new.columns:
+        is_edition = False  # week 1 and week 2
+    else:
+        is_edition = share * _share_unchanged(connection, new, editions, pairs) > 0.5 or (
+            "numbered" in kinships and share >= 0.5 and _share_alike(pairs, _keep_own_values) > 0.5
+        )
+    return Edition(renames, is_whole=share >= 0.5) if is_edition else None
+
+
+def _are_strangers(old: Row, new: Row) -> bool:
+    return old.traits.is_anonymous and old.traits.has_other_words(new.traits)
+
+
+def _keep_own_values(old: Row, new: Row) -> bool:
+    """A second site has none of the notes that the user made in the first one's file."""
+    own = old.values.keys() - set(Record._fields)
+    return bool(own) and all(old.values[name] == new.values.get(name) for name in own)
+
+
+def _share_unchanged(
+    connection: Connection, new: File, editions: Sequence[File], pairs: Sequence[Pair]
+) -> float:
+    """Of the shared songs, those with a row that an earlier edition had, new columns aside."""
+    columns, new_columns = content(editions[-1].columns), content(new.columns)
+    if not columns <= new_columns or ("lyrics" in new_columns) != ("lyrics" in columns):
+        return 0
+    sampled = [row.record_id for _, rows in pairs for row in rows]
+    file_ids = [old.file_id for old in editions]
+    stated = set(scalar(connection, _WERE_STATED, [file_ids, sampled]) or ())
+
+    def is_unchanged(old: Row, row: Row) -> bool:
+        is_equal = all(old.values.get(name) == row.values.get(name) for name in columns)
+        lost_ids = set(old.ids or ()).difference(row.ids or ())
+        # Rows may have been numbered anew.
+        keeps_ids = not lost_ids or (bool(row.ids) and all(map(str.isdigit, lost_ids)))
+        return (bool(columns) and is_equal and keeps_ids) or row.record_id in stated
+
+    return _share_alike(pairs, is_unchanged)

@@ -1,0 +1,278 @@
+"""Putting an import's rows in force, in the place of those that they correct.
+
+raw.holdings is what comes of doing so for each import in turn. Call these within `correcting`.
+"""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+
+from etl.editions.playlists import Exports, replace_playlists
+from etl.editions.recognising import kinship, recognise
+from etl.editions.replacing import Replacement, find_replaced
+from etl.editions.rows import File, content, load_files
+from lyricsdb.bulk import merge_rows
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.keys import refresh_keys
+
+_RENAME_COLUMNS = ("file_id", "old_record_id", "record_id")
+_EARLIER = "import_id < %s and first_file_id is not null"
+_IMPORTED = """
+    create temp table imported as
+    select record_id, file_id,
+        not exists (select from raw.holdings where record_id = ids.record_id and has_facts and has_track)
+            as is_new
+    from (
+        select distinct unnest(record_ids), file_id from raw.files where import_id = {}
+    ) as ids (record_id, file_id);
+    create index on imported (file_id);
+    analyze imported
+"""
+_COUNTS = """
+    select count(*), count(*) filter (where record_id = any(%s::int8[]))
+    from (select distinct record_id from imported where is_new) as new
+"""
+_NEW_ROWS = """
+    create temp table new_rows as
+    select record_id, name_id, artist_id from imported join lyrics.record_keys using (record_id)
+    where file_id = {};
+    analyze new_rows
+"""
+_SHARING_SONGS = """
+    select distinct first_file_id
+    from lyrics.record_keys join raw.holdings using (record_id) join raw.files using (file_id)
+    where name_id in (select name_id from new_rows) and import_id < %s
+"""
+_OLD_ROWS = """
+    create temp table old_rows as
+    select distinct record_id, name_id, artist_id
+    from raw.holdings join raw.files using (file_id) join lyrics.record_keys using (record_id)
+    where first_file_id = {} and import_id < {};
+    analyze old_rows
+"""
+_OF_EDITIONS = (
+    "file_id in (select file_id from raw.files where first_file_id = any(%(firsts)s::int8[]))"
+)
+_REPLACE = [
+    f"delete from raw.holdings where record_id = any(%(removed)s::int8[]) and {_OF_EDITIONS}",
+    f"""
+    update raw.holdings set has_facts = false
+    where record_id = any(%(stripped)s::int8[]) and {_OF_EDITIONS}
+    """,
+]
+_HOLD = [
+    f"""
+    delete from raw.holdings
+    where not (has_facts and has_track) and {_OF_EDITIONS}
+        and record_id in (select record_id from new_rows)
+    """,
+    f"""
+    insert into raw.holdings select record_id, %(file_id)s, true, true from new_rows
+    where not exists (select from raw.holdings where record_id = new_rows.record_id and {_OF_EDITIONS})
+    """,
+    "update raw.files set first_file_id = %(first)s where first_file_id = any(%(firsts)s::int8[])",
+    """
+    update raw.files set first_file_id = %(first)s, corrected_ids = %(corrected)s, is_news = %(is_news)s
+    where file_id = %(file_id)s
+    """,
+]
+_HOLD_ALL = """
+    insert into raw.holdings select {distinct} unnest(record_ids), file_id, true, true
+    from raw.files where import_id = {import_id};
+    update raw.files set first_file_id = file_id, corrected_ids = null, is_news = true
+    where import_id = {import_id}
+"""
+# All editions are one source. It goes by the latest that was neither a mere copy nor a small part.
+_NAME_SOURCES = """
+    with editions as (
+        select
+            first_file_id, file_id, is_news, regexp_replace(imports.path, '^.*/', '') as name,
+            2 * cardinality(record_ids) >= max(cardinality(record_ids)) over (partition by first_file_id)
+                as is_whole
+        from raw.files join raw.imports using (import_id)
+        where first_file_id in (select first_file_id from raw.files where import_id = %s)
+    )
+    update raw.files set source = name
+    from (
+        select distinct on (first_file_id) first_file_id, name from editions
+        order by first_file_id, is_whole desc, is_news desc, file_id desc
+    ) as named
+    where files.first_file_id = named.first_file_id and source is distinct from name
+"""
+
+
+@dataclass
+class Outcome:
+    """What an import did to the rows in force."""
+
+    new_count: int = 0
+    changed_count: int = 0
+    withdrawn_count: int = 0
+    lacking_count: int = 0
+    spared_count: int = 0
+    renamed_count: int = 0
+    dropped_track_count: int = 0
+    # The latest earlier edition of each file that it corrects.
+    editions: list[File] = field(default_factory=list)
+    lost_columns: set[str] = field(default_factory=set)
+    # For each file, the owners that its playlists need to be told from others.
+    owners: dict[str, dict[tuple[str, str], str]] = field(default_factory=dict)
+
+    def add(self, replaced: Replacement) -> None:
+        self.withdrawn_count += replaced.withdrawn_count
+        self.lacking_count += replaced.lacking_count
+        self.spared_count += replaced.spared_count
+
+
+def _may_share_playlists(files: list[File]) -> bool:
+    listing = [
+        f for f in files if "playlist" in f.columns and "playlist_external_id" not in f.columns
+    ]
+    return len(listing) > 1
+
+
+def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) -> Outcome:
+    files = load_files(connection, "import_id = %s", [import_id])
+    earlier: dict[int, list[File]] = {}
+    for old in load_files(connection, _EARLIER, [import_id]):
+        earlier.setdefault(old.first_file_id, []).append(old)
+    outcome = Outcome()
+    if not files:
+        return outcome
+    if not earlier and not _may_share_playlists(files):
+        # The first import has nothing to be compared with, and may be a large one.
+        distinct = "distinct" if has_repeats else ""
+        held = connection.execute(_HOLD_ALL.format(distinct=distinct, import_id=import_id))
+        outcome.new_count = held.rowcount
+    else:
+        refresh_keys(connection)
+        connection.execute(_IMPORTED.format(import_id))
+        changed: set[int] = set()
+        for file in files:
+            changed |= _settle_file(connection, file, earlier, outcome)
+        _withdraw_vanished_files(connection, files, earlier, outcome)
+        outcome.lost_columns.difference_update(*(file.columns for file in files))
+        counts = connection.execute(_COUNTS, [list(changed)]).fetchall()[0]
+        outcome.new_count, outcome.changed_count = counts
+        connection.execute("drop table imported")
+    connection.execute(_NAME_SOURCES, [import_id])
+    return outcome
+
+
+def _candidates(connection: Connection, file: File, earlier: dict[int, list[File]]) -> list[int]:
+    if file.is_separate:
+        return []
+    sharing = {first for (first,) in connection.execute(_SHARING_SONGS, [file.import_id])}
+    return [
+        first
+        for first, editions in earlier.items()
+        if first in sharing
+        or any(old.import_id == file.edition_of or kinship(file, old) == "same" for old in editions)
+    ]
+
+
+def _settle_file(
+    connection: Connection, file: File, earlier: dict[int, list[File]], outcome: Outcome
+) -> set[int]:
+    """Returns the file's rows that correct earlier ones."""
+    connection.execute(_NEW_ROWS.format(file.file_id))
+    spared = set(
+        scalar(connection, "select spared from raw.files where file_id = %s", [file.file_id])
+    )
+    exports = Exports()
+    if "playlist" in file.columns:
+        exports = replace_playlists(connection, file, spared)
+        outcome.dropped_track_count += exports.dropped_count
+        if exports.owners:
+            outcome.owners[file.path] = exports.owners
+    firsts, changed, has_removed = [], set[int](), False
+    for first in _candidates(connection, file, earlier):
+        editions = earlier[first]
+        connection.execute(_OLD_ROWS.format(first, file.import_id))
+        has_same_playlist = first in exports.first_file_ids
+        if edition := recognise(connection, file, editions, has_same_playlist=has_same_playlist):
+            is_in_place = any(map(file.is_at, editions))
+            replaced = find_replaced(connection, file, edition, spared, is_in_place=is_in_place)
+            for statement in _REPLACE:
+                ids = {"removed": replaced.removed, "stripped": replaced.stripped}
+                connection.execute(statement, {"firsts": [first], **ids})
+            removed = set(replaced.removed)
+            renames = [
+                (file.file_id, old.record_id, new.record_id)
+                for old, new, _ in edition.renames
+                if old.record_id in removed
+            ]
+            merge_rows(connection, "raw.renames", _RENAME_COLUMNS, renames, key=_RENAME_COLUMNS[:2])
+            firsts.append(first)
+            changed |= replaced.changed
+            has_removed |= bool(removed)
+            outcome.add(replaced)
+            outcome.renamed_count += len(renames)
+            outcome.editions.append(editions[-1])
+            if removed and not file.is_loose:
+                outcome.lost_columns |= content(editions[-1].columns)
+        connection.execute("drop table old_rows")
+    has_new = "select exists (select from imported where file_id = %s and is_new)"
+    values = {
+        "file_id": file.file_id,
+        "firsts": firsts,
+        "first": min(firsts, default=file.file_id),
+        "corrected": sorted({*firsts, *exports.first_file_ids}),
+        "is_news": not firsts or has_removed or scalar(connection, has_new, [file.file_id]),
+    }
+    for statement in _HOLD:
+        connection.execute(statement, values)
+    for first in firsts[1:]:
+        earlier[firsts[0]] = sorted(
+            earlier[firsts[0]] + earlier.pop(first), key=lambda f: f.file_id
+        )
+    connection.execute("drop table new_rows")
+    return changed
+
+
+def _withdraw_vanished_files(
+    connection: Connection, files: list[File], earlier: dict[int, list[File]], outcome: Outcome
+) -> None:
+    """With --replace, a table that was deleted from a folder takes its rows along."""
+    folder = files[0]
+    if not folder.is_replacing or folder.is_truncated or not outcome.editions:
+        return
+    paths = {file.path for file in files}
+    corrected = {edition.file_id for edition in outcome.editions}
+    vanished = [
+        first
+        for first, (*_, last) in earlier.items()
+        if last.import_path == folder.import_path
+        and last.path not in paths
+        and last.file_id not in corrected
+    ]
+    values = {"firsts": vanished, "file_id": folder.file_id}
+    removal = f"delete from raw.holdings where {_OF_EDITIONS}"
+    outcome.withdrawn_count += connection.execute(removal, values).rowcount
+    connection.execute(
+        "update raw.files set corrected_ids = corrected_ids || %(firsts)s::int8[] "
+        "where file_id = %(file_id)s",
+        values,
+    )
+
+
+def settle_again(connection: Connection, import_ids: Collection[int]) -> None:
+    """Settle anew these imports and all that are bound up with them, leaving out the undone."""
+    links = connection.execute(
+        """
+        select files.import_id, corrected.import_id from raw.files
+        join raw.files as corrected on corrected.file_id = any(files.corrected_ids)
+        """
+    ).fetchall()
+    bound = set(import_ids)
+    while reached := {one for link in links if not bound.isdisjoint(link) for one in link} - bound:
+        bound |= reached
+    own = "file_id in (select file_id from raw.files where import_id = any(%s::int8[]))"
+    for statement in (
+        f"delete from raw.holdings where {own}",
+        f"delete from raw.renames where {own}",
+        f"update raw.files set first_file_id = null, corrected_ids = null where {own}",
+    ):
+        connection.execute(statement, [list(bound)])
+    live = load_files(connection, "import_id = any(%s::int8[]) and not is_undone", [list(bound)])
+    for import_id in sorted({file.import_id for file in live}):
+        settle(connection, import_id)
