@@ -6,6 +6,7 @@ import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import settings as hypothesis_settings
@@ -88,6 +89,17 @@ def built_template(home, tmp_path_factory):
 def built_db(new_database, built_template):
     """A connection to the test's own copy of the built demo corpus."""
     with new_database(built_template) as connection:
+        yield connection
+
+
+@pytest.fixture
+def released_db(home, monkeypatch):
+    """A connection to the test's own restored copy of what the first release backed up."""
+    from lyricsdb.backup import restore
+
+    monkeypatch.setenv("VERSEBASE_DB", f"test_{next(_database_numbers)}")
+    restore(Path(__file__).parent / "released" / "backup.zip")
+    with connect() as connection:
         yield connection
 
 
