@@ -1,6 +1,6 @@
 """Songs as experiments read them. Load them inside `lyricsdb.freshness.current_marts`."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -43,6 +43,15 @@ class Corpus:
             embeddings=None if self.embeddings is None else self.embeddings[rows],
         )
 
+    def without(self, families: Collection[str]) -> "Corpus":
+        kept = ~self.catalog["family"].isin(families).to_numpy()
+        return replace(
+            self,
+            catalog=self.catalog[kept].reset_index(drop=True),
+            values=np.ascontiguousarray(self.values[:, kept]),
+            versions={name: v for name, v in self.versions.items() if name not in families},
+        )
+
     def rows_of(self, song_ids: Iterable[int]) -> Array:
         """The row of each song; -1 for one that is not here."""
         return np.asarray(pd.Index(self.songs["song_id"]).get_indexer(pd.Index(song_ids)))
@@ -57,6 +66,11 @@ class Corpus:
             if array is not None:
                 state.update(np.ascontiguousarray(array).reshape(-1).data)
         return state.hexdigest()
+
+
+def lacking_families(versions: Iterable[str], installed: Collection[str]) -> list[str]:
+    """Those that a model could not do without here. It has weights for songs with no embedding."""
+    return sorted(set(versions).difference(installed, [EMBEDDING]))
 
 
 def set_columns(catalog: pd.DataFrame, expression: str) -> Array:
@@ -78,13 +92,13 @@ def set_columns(catalog: pd.DataFrame, expression: str) -> Array:
     return np.flatnonzero(chosen)
 
 
-def _load_embeddings(connection: Connection, text_ids: Sequence[int]) -> Array | None:
+def _load_embeddings(connection: Connection, text_ids: Sequence[int], version: str) -> Array | None:
     found = {}
     for start in range(0, len(text_ids), _SONGS_A_QUERY):
         rows = connection.execute(
             "select text_id, array_send(vector) from features.embedding "
-            "where text_id = any(%s) and cardinality(vector) > 0",
-            [text_ids[start : start + _SONGS_A_QUERY]],
+            "where text_id = any(%s) and version = %s and cardinality(vector) > 0",
+            [text_ids[start : start + _SONGS_A_QUERY], version],
             binary=True,
         )
         for text_id, packed in rows:
@@ -133,7 +147,7 @@ def load_corpus(
     versions = built_versions(connection)
     vectors = None
     if embeddings and EMBEDDING in versions:
-        vectors = _load_embeddings(connection, songs["text_id"].tolist())
+        vectors = _load_embeddings(connection, songs["text_id"].tolist(), versions[EMBEDDING])
     if vectors is None:
         versions.pop(EMBEDDING, None)
     return Corpus(songs, catalog, values, vectors, versions)

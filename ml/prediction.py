@@ -1,6 +1,8 @@
 """Applying a saved model to songs that are in no database."""
 
-from collections.abc import Mapping, Sequence
+import re
+from collections.abc import Iterator, Mapping, Sequence, Set
+from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +11,7 @@ import pandas as pd
 
 from lyricsdb.errors import UserError
 from ml.corpus import EMBEDDING, stack_vectors
+from ml.model.blocks import FeatureBlock
 from ml.model.inputs import Inputs
 from ml.model.labeller import Labeller
 from ml.model.ngrams import count_terms
@@ -23,17 +26,35 @@ class Song(NamedTuple):
 
 
 class Predictor:
-    """A saved model, checked against the versions that would compute its inputs."""
+    """A saved model, which goes on working for as long as the features that it reads exist.
 
-    def __init__(self, path: Path, installed: Mapping[str, str]) -> None:
+    `installed` has the version of the cleaner and of each family that can run here, and
+    `family_of` the family of each feature that those compute.
+    """
+
+    def __init__(
+        self, path: Path, installed: Mapping[str, str], family_of: Mapping[str, str]
+    ) -> None:
         saved = load_model(path)
         if not isinstance(saved.model, Labeller):
             raise UserError("A playlist model does not label songs.\nUse `versebase recommend`.")
-        _check_versions(saved, installed)
         self.model = saved.model
-        self.families = [name for name in saved.feature_versions if name in installed]
-        self.lacks_embeddings = EMBEDDING in saved.feature_versions and EMBEDDING not in installed
         self._catalog = pd.DataFrame(saved.features, columns=["name", "family"])
+        blocks = self.model.blocks.values()
+        read = {name for block in blocks if isinstance(block, FeatureBlock) for name in block.names}
+        _refuse_if_missing(saved, read - family_of.keys(), installed)
+        self.families = {family_of[name] for name in read}
+        # What the user should hear once.
+        self.notes = list(_notes_on_age(saved, installed, {"cleaner", *self.families}))
+        if EMBEDDING not in self.model.blocks:
+            return
+        if EMBEDDING not in installed:
+            self.notes.append("Embeddings are not installed here, so the model goes without them.")
+        elif installed[EMBEDDING] != saved.feature_versions[EMBEDDING]:
+            # Another encoder's vectors have the same name, and mean something else.
+            self.notes.append("The embeddings have changed, so the model goes without them.")
+        else:
+            self.families.add(EMBEDDING)
 
     @property
     def headers(self) -> list[str]:
@@ -61,18 +82,32 @@ class Predictor:
         return [[int(n) if n.is_integer() else n for n in row] for row in rows.tolist()]
 
 
-def _check_versions(saved: SavedModel, installed: Mapping[str, str]) -> None:
-    needed = saved.feature_versions
-    changed = sorted(name for name in needed if installed.get(name, needed[name]) != needed[name])
-    if changed:
-        raise UserError(
-            f"The {saved.task} model was trained before a change to: {', '.join(changed)}.\n"
-            f"Run `versebase etl`, `versebase dbt build` and `versebase train {saved.task}`."
-        )
-    # The model has weights of its own for songs without an embedding.
-    absent = sorted(needed.keys() - installed.keys() - {EMBEDDING})
-    if absent:
+def _refuse_if_missing(saved: SavedModel, missing: Set[str], installed: Mapping[str, str]) -> None:
+    families = {family for name, family in saved.features if name in missing}
+    if absent := sorted(families - installed.keys()):
         raise UserError(
             f"The {saved.task} model reads families that cannot run here: {', '.join(absent)}.\n"
-            "Install what they lack (`versebase resources fetch`), or train again without them."
+            "Install their plug-ins or lexicons (`versebase resources fetch`), or run "
+            f"`versebase train {saved.task}` here, which leaves them out."
+        )
+    if missing:
+        raise UserError(
+            f"The {saved.task} model reads features that no longer exist: "
+            f"{', '.join(sorted(missing))}.\nRun `versebase run` to train it again."
+        )
+
+
+def _numbers(release: str) -> list[int]:
+    return [int(number) for number in re.findall(r"\d+", release)]
+
+
+def _notes_on_age(saved: SavedModel, installed: Mapping[str, str], used: Set[str]) -> Iterator[str]:
+    changed = sorted(name for name in used if saved.feature_versions.get(name) != installed[name])
+    renewal = f"`versebase train {saved.task}` renews it."
+    if _numbers(saved.release) < _numbers(version("versebase")):
+        yield f"This model still works, though an earlier release trained it. {renewal}"
+    elif changed:
+        yield (
+            "This model still works, though it was trained by an earlier release or before a "
+            f"change to: {', '.join(changed)}. {renewal}"
         )

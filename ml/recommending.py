@@ -15,6 +15,7 @@ from ml.experiments.traits import Traits
 from ml.labels import ALL, RENAMED_ALL
 from ml.model import storage
 from ml.model.inputs import Inputs
+from ml.model.listing import latest_model
 from ml.model.nearness import Pairs
 from ml.model.playlists import Matcher
 from ml.options import Options
@@ -54,8 +55,8 @@ def _find_playlist(connection: Connection, asked: str) -> str:
 
 def _matcher(connection: Connection, data: Memberships, inputs: Inputs) -> Matcher:
     """The saved model if it was trained on just these songs and features; else a new one."""
-    latest = storage.latest_model(connection, "playlist")
-    if latest and latest.path.exists() and latest.data_digest == data.digest:
+    latest = latest_model(connection, "playlist")
+    if latest and latest.data_digest == data.digest:
         saved = storage.load_model(latest.path)
         if isinstance(saved.model, Matcher) and saved.feature_versions == data.corpus.versions:
             return saved.model

@@ -10,6 +10,7 @@ from etl.features import acoustic
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import read_records
 from etl.ingest.rows import Rejection
+from etl.registry import all_families
 from etl.versions import installed_versions
 from lyricsdb.connection import connect_existing, scalar
 from lyricsdb.errors import UserError
@@ -17,7 +18,7 @@ from lyricsdb.executor import Workers, run_batches
 from lyricsdb.records import Record
 from lyricsdb.terminal import note, progress
 from ml.corpus import EMBEDDING
-from ml.model.storage import latest_model
+from ml.model.listing import latest_model, saved_models
 from ml.prediction import Predictor, Song
 
 Row = list[object]
@@ -30,7 +31,12 @@ def saved_model_file(task: str) -> Path:
         raise UserError("A playlist model ranks stored songs.\nUse `versebase recommend PLAYLIST`.")
     with connect_existing() as connection:
         latest = latest_model(connection, task)
-        if latest is None or not latest.path.exists():
+        if latest is None and (aside := saved_models(connection, task)):
+            raise UserError(
+                f"This database's only {task} models are those of side experiments.\n"
+                f"Run `versebase train {task}` on all songs, or give --model {aside[0].path}"
+            )
+        if latest is None:
             raise UserError(
                 f"This database has no saved {task} model.\n"
                 f"Run `versebase train {task}`, or choose another database with --db."
@@ -38,14 +44,16 @@ def saved_model_file(task: str) -> Path:
         newer = "select exists (select from raw.records where added_at > %s)"
         if scalar(connection, newer, [latest.saved_at]):
             note(f"This model predates the last import. `versebase train {task}` renews it.")
-    chosen = f" where {latest.where}" if latest.where else ""
-    note(f"Using the {task} model of run {latest.run_id}, of {latest.song_count:,} songs{chosen}.")
+    note(f"Using the {task} model of run {latest.run_id}, of {latest.song_count:,} songs.")
     return latest.path
 
 
 @functools.lru_cache(maxsize=1)
 def _predictor(path: Path, _modified: int) -> Predictor:
-    return Predictor(path, installed_versions())
+    installed = installed_versions()
+    running = [family for name, family in all_families().items() if name in installed]
+    family_of = {name: family.name for family in running for name in family.feature_names}
+    return Predictor(path, installed, family_of)
 
 
 def _load(path: Path) -> Predictor:
@@ -93,8 +101,8 @@ def predict_file(
 ) -> tuple[list[str], list[Row]]:
     """The headers, and a row for each of the file's rows, in order."""
     predictor = _load(model)
-    if predictor.lacks_embeddings:
-        note("Embeddings are not installed here, so the model goes without them.")
+    for line in predictor.notes:
+        note(line)
     waiting = _rows_of(file, options)
     parts = iter(lambda: list(itertools.islice(waiting, _ROWS_A_BATCH)), [])
     batches = ((number, model, records) for number, records in enumerate(parts))

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.freshness import current_marts
+from lyricsdb.freshness import current_marts, installed_versions
 from ml.arrays import Array
-from ml.corpus import Corpus, load_corpus, sample_songs
+from ml.corpus import Corpus, lacking_families, load_corpus, sample_songs
 from ml.errors import TooLittleData
+from ml.experiments.plain import picks_own_models
 from ml.folds import chaining_covers, protocol_groups, seed_for
 from ml.labels import chosen_songs, is_quantity, load_labels
 from ml.model.inputs import AUDIO_FAMILIES
@@ -78,6 +79,13 @@ def without_label_sources(corpus: Corpus, options: Options, skips: Skips) -> Cor
     return replace(corpus, values=np.where(blanked, np.float32("nan"), corpus.values))
 
 
+def without_lacking_families(corpus: Corpus, skips: Skips) -> Corpus:
+    """`predict` computes a song's features, so a saved model reads only those that run here."""
+    lacking = lacking_families(corpus.versions, installed_versions())
+    skips += [(f"the {name} features", "they cannot be computed here") for name in lacking]
+    return corpus.without(lacking) if lacking else corpus
+
+
 def single_labels(connection: Connection, options: Options, skips: Skips) -> pd.DataFrame:
     """One label for each song. Several numbers are averaged, and several classes are none."""
     labels = required_labels(connection, options)
@@ -134,6 +142,8 @@ def load_labelled(connection: Connection, options: Options, folds: int) -> Label
     with current_marts(connection):
         frame = single_labels(connection, options, skips)
         corpus = labelled_corpus(connection, frame, options, skips)
+    if not picks_own_models(options):
+        corpus = without_lacking_families(corpus, skips)
     if not len(corpus):
         raise TooLittleData(f"Every song has more than one {options.task}.\nGive each song one.")
     strict = "strict" in options.protocols

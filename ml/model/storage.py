@@ -1,20 +1,23 @@
 """Saved models: skops files of plain arrays, listed in `ml.models`."""
 
+import io
+import json
 import zipfile
 from dataclasses import dataclass
-from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any
 
 import skops.io
 
-from lyricsdb.connection import Connection, database_folder
+from lyricsdb.connection import database_folder
 from lyricsdb.errors import UserError
 from ml.corpus import Corpus
 from ml.model import blend, blocks, dense, labeller, ngrams, outcomes, playlists, ridge
 from ml.runlog import Run
 
-# Raise it when stored arrays would be read differently, as after a change to the n-grams.
+# Raise it when stored arrays would be read differently, as after a change to the n-grams. Users
+# keep their models across releases, so the old way of reading them must then stay too.
 FORMAT = 1
 
 Model = labeller.Labeller | playlists.Matcher
@@ -28,23 +31,28 @@ class SavedModel:
     # The name and family of each feature that it was trained with.
     features: list[list[str]]
     model: Model
-
-
-class Listed(NamedTuple):
-    run_id: int
-    path: Path
-    data_digest: str
-    saved_at: datetime
-    song_count: int
-    where: str | None
+    # The release that trained it. The first did not say.
+    release: str = "0"
 
 
 # Classes that only hold data. A file that names any other type is refused before it is built.
-_TRUSTED = [
-    *(SavedModel, labeller.Labeller, playlists.Matcher, blend.Blend, ridge.Linear),
-    *(blocks.TermBlock, blocks.FeatureBlock, blocks.EmbeddingBlock),
-    *(dense.Kernel, dense.Ranks, ngrams.TfIdf, outcomes.Classes, outcomes.Steps),
-]
+# The keys are the names in saved files. A class may move freely; a renamed one keeps its old key
+# beside the new. Its fields keep their names, and a new field needs a default.
+_CLASSES: dict[str, type] = {
+    "SavedModel": SavedModel,
+    "Labeller": labeller.Labeller,
+    "Matcher": playlists.Matcher,
+    "Blend": blend.Blend,
+    "Linear": ridge.Linear,
+    "TermBlock": blocks.TermBlock,
+    "FeatureBlock": blocks.FeatureBlock,
+    "EmbeddingBlock": blocks.EmbeddingBlock,
+    "Kernel": dense.Kernel,
+    "Ranks": dense.Ranks,
+    "TfIdf": ngrams.TfIdf,
+    "Classes": outcomes.Classes,
+    "Steps": outcomes.Steps,
+}
 
 
 def _file_of(run: Run) -> Path:
@@ -52,7 +60,7 @@ def _file_of(run: Run) -> Path:
 
 
 def is_saved(run: Run) -> bool:
-    """Whether the run has a model that loads. If so, it becomes the latest of its task."""
+    """Whether the run has a model that loads. If so, it counts as saved just now."""
     try:
         load_model(_file_of(run))
     except (UserError, FileNotFoundError):
@@ -65,7 +73,8 @@ def save_model(run: Run, task: str, corpus: Corpus, model: Model) -> None:
     features = corpus.catalog[["name", "family"]].to_numpy().tolist()
     path = _file_of(run)
     unfinished = path.with_suffix(".part")
-    skops.io.dump(SavedModel(FORMAT, task, corpus.versions, features, model), unfinished)
+    saved = SavedModel(FORMAT, task, corpus.versions, features, model, version("versebase"))
+    skops.io.dump(saved, unfinished)
     unfinished.replace(path)
     run.connection.execute(
         "insert into ml.models (run_id, file) values (%s, %s) "
@@ -74,19 +83,27 @@ def save_model(run: Run, task: str, corpus: Corpus, model: Model) -> None:
     )
 
 
-def latest_model(connection: Connection, task: str) -> Listed | None:
-    row = connection.execute(
-        "select run_id, file, data_digest, saved_at, song_count, settings ->> 'where' "
-        "from ml.models join ml.runs using (run_id) "
-        "where lower(task) = lower(%s) order by saved_at desc limit 1",
-        [task],
-    ).fetchone()
-    return Listed(row[0], database_folder("models") / row[1], *row[2:]) if row else None
+def _with_current_modules(path: Path) -> bytes:
+    """The file, with each of our classes at the path that it has now. skops imports by path."""
+
+    def relocate(node: dict[str, Any]) -> dict[str, Any]:
+        if node.get("__loader__") == "ObjectNode" and (found := _CLASSES.get(node["__class__"])):
+            return node | {"__module__": found.__module__, "__class__": found.__name__}
+        return node
+
+    content = io.BytesIO()
+    with zipfile.ZipFile(path) as saved, zipfile.ZipFile(content, "w") as copy:
+        for name in saved.namelist():
+            member = saved.read(name)
+            if name == "schema.json":
+                member = json.dumps(json.loads(member, object_hook=relocate)).encode()
+            copy.writestr(name, member)
+    return content.getvalue()
 
 
 def load_model(path: Path) -> SavedModel:
     try:
-        saved = skops.io.load(path, trusted=_TRUSTED)
+        saved = skops.io.loads(_with_current_modules(path), trusted=list(_CLASSES.values()))
     except (zipfile.BadZipFile, AttributeError, LookupError, TypeError, ValueError) as error:
         raise UserError(
             f"{path} is damaged, or holds more than a versebase model, and was not loaded.\n"

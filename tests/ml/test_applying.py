@@ -12,8 +12,11 @@ from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from ml.corpus import load_corpus
 from ml.defaults import train_defaults
+from ml.model.blocks import EmbeddingBlock
 from ml.model.inputs import Inputs
-from ml.model.storage import latest_model, load_model
+from ml.model.listing import latest_model
+from ml.model.storage import load_model
+from ml.prediction import Predictor
 from tests.ml.invented import lyrics, songs, write_csv
 
 NEW_SONGS = [
@@ -64,20 +67,42 @@ def test_predict_needs_only_lyrics_and_gives_a_year_a_range(trained, invoke, tmp
     assert int(new["low"]) < int(new["prediction"]) <= int(new["high"])
 
 
-@pytest.mark.parametrize(
-    ("versions", "message"),
-    [
-        ({"pronouns": "older"}, "before a change to: pronouns"),
-        ({"cleaner": "older"}, "before a change to: cleaner"),
-        ({"plugin": "1"}, "cannot run here: plugin"),
-    ],
-)
-def test_a_model_of_other_features_is_refused(trained, invoke, new_songs, versions, message):
+@pytest.mark.parametrize("changed", ["pronouns", "cleaner"])
+def test_a_model_of_other_versions_predicts_and_says_so(trained, invoke, new_songs, changed):
     saved = load_model(latest_model(trained, "genre").path)
     path = new_songs.with_suffix(".skops")
-    skops.io.dump(replace(saved, feature_versions=saved.feature_versions | versions), path)
+    versions = saved.feature_versions | {changed: "older"}
+    skops.io.dump(replace(saved, feature_versions=versions), path)
+    current = invoke("predict", new_songs, "--csv")
+    older = invoke("predict", new_songs, "--csv", "--model", path)
+    assert older.stdout == current.stdout
+    assert f"earlier release or before a change to: {changed}." in older.stderr
+    assert "earlier release" not in current.stderr
+
+
+@pytest.mark.parametrize(
+    ("family", "message"),
+    [("plugin", "cannot run here: plugin"), ("pronouns", "no longer exist: lost_count")],
+)
+def test_a_model_of_a_missing_feature_is_refused(trained, invoke, new_songs, family, message):
+    saved = load_model(latest_model(trained, "genre").path)
+    saved.features.append(["lost_count", family])
+    saved.model.blocks["features"].names.append("lost_count")
+    skops.io.dump(saved, path := new_songs.with_suffix(".skops"))
     with pytest.raises(UserError, match=message):
         invoke("predict", new_songs, "--model", path)
+
+
+@pytest.mark.parametrize(("here", "is_read"), [("1", True), ("2", False), (None, False)])
+def test_only_the_embeddings_that_a_model_learnt_from_are_read(trained, tmp_path, here, is_read):
+    saved = load_model(latest_model(trained, "genre").path)
+    saved.model.blocks["embedding"] = EmbeddingBlock(saved.model.blocks["features"].kernel)
+    installed = saved.feature_versions | ({"embedding": here} if here else {})
+    saved.feature_versions["embedding"] = "1"
+    skops.io.dump(saved, tmp_path / "model.skops")
+    predictor = Predictor(tmp_path / "model.skops", installed, dict(saved.features))
+    assert ("embedding" in predictor.families) == is_read
+    assert any("goes without them" in line for line in predictor.notes) != is_read
 
 
 @pytest.mark.parametrize("foreign", [logging.shutdown, logging.Filter()])

@@ -12,7 +12,7 @@ from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.records import Record, add_records
 from ml.defaults import run_experiment, train_defaults
-from ml.model.storage import latest_model
+from ml.model.listing import latest_model
 from ml.options import Options
 from tests.ml import invented
 
