@@ -7,6 +7,11 @@ from lyricsdb.connection import connect_unmigrated
 from lyricsdb.migrations import VERSION_TABLE
 from lyricsdb.tables import SCHEMAS, metadata
 
+COMMENTS = sqlalchemy.text(
+    "select format('comment on schema %I is %L', nspname, obj_description(oid, 'pg_namespace')) "
+    "from pg_namespace where nspname = any(:names)"
+)
+
 
 def is_fixed(name, kind, parents):
     """Leave dbt's schemas, the families' tables and users' tables out of comparisons."""
@@ -30,7 +35,12 @@ def migrate(connection):
         version_table=VERSION_TABLE,
         version_table_schema="public",
     )
+    # The first migration comments on our schemas. One that was there before is someone else's.
+    is_new = context.get_context().get_current_revision() is None
+    restoring = connection.scalars(COMMENTS, {"names": list(SCHEMAS)}).all() if is_new else []
     context.run_migrations()
+    for statement in restoring:
+        connection.connection.execute(statement)
 
 
 if given := context.config.attributes.get("connection"):

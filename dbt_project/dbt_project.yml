@@ -24,6 +24,9 @@ vars:
   # 0: no limit.
   max_playlist_songs: 0
 
+on-run-start:
+  - "{{ refuse_taken_names() }}"
+
 on-run-end:
   - "{{ tidy_up() }}"
 

@@ -6,7 +6,7 @@ import inspect
 import pkgutil
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -18,7 +18,7 @@ from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 
 _NAME = re.compile(r"[a-z][a-z0-9_]{0,54}")
-_FIXED_TABLES = ("annotations", "builds", "catalog", "evidence", "failures", "families", "terms")
+FIXED_TABLES = ("annotations", "builds", "catalog", "evidence", "failures", "families", "terms")
 _FIXED_COLUMNS = ("input_id", "song_id", "text_id", "vector", "version")
 
 
@@ -61,7 +61,7 @@ def all_families() -> dict[str, Family]:
         if not declared:
             raise UserError(f"The entry point {entry.value} holds no Family. Fix or uninstall it.")
         found += declared
-    _check_names("family", [family.name for family in found], _FIXED_TABLES)
+    _check_names("family", [family.name for family in found], FIXED_TABLES)
     features = [feature.name for family in found for feature in family.features]
     _check_names("feature", features, _FIXED_COLUMNS)
     return {family.name: family for family in found}
@@ -87,7 +87,7 @@ def installed_families() -> list[Installed]:
     return installed
 
 
-def skipped_notes(installed: list[Installed]) -> list[str]:
+def skipped_notes(installed: Iterable[Installed]) -> list[str]:
     """A line for each reason why families cannot run."""
     names: dict[str, list[str]] = {}
     for entry in installed:

@@ -1,15 +1,16 @@
 """The whole ETL: link records to songs, clean and choose their lyrics, compute what is missing."""
 
 import math
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from psycopg import sql
 
 from etl.clean.refresh import refresh_lyrics
-from etl.registry import all_families, installed_families, skipped_notes
+from etl.registry import Installed, all_families, installed_families, skipped_notes
+from etl.store.absent import drop_family, kept_families, refuse_shared_names
 from etl.store.backlog import batches, drop_orphans, find_backlog
-from etl.store.publish import family_table, publish
+from etl.store.publish import claimed_tables, family_table, publish
 from etl.store.worker import compute_batch
 from etl.versions import installed_versions
 from lyricsdb import freshness
@@ -17,6 +18,7 @@ from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.executor import Workers, run_batches
 from lyricsdb.linking import link_songs
+from lyricsdb.ownership import refuse_others
 from lyricsdb.terminal import note, progress
 
 # Below the smaller size a second process costs more to start than it saves.
@@ -75,36 +77,76 @@ def _summary(connection: Connection, computed: int) -> Summary:
     return Summary(computed, *counts[0])
 
 
+def _check_recomputable(names: Collection[str], installed: Sequence[Installed]) -> None:
+    if unknown := set(names) - all_families().keys():
+        raise UserError(
+            f"There is no family {', '.join(sorted(unknown))}.\n"
+            f"Choose from: {', '.join(all_families())}."
+        )
+    for entry in installed:
+        if entry.family.name in names and not entry.version:
+            raise UserError(
+                f"The family {entry.family.name} cannot be computed here, so its values stay.\n"
+                f"{entry.skip_reason}"
+            )
+
+
+def _start(
+    connection: Connection, installed: Sequence[Installed], drop: Collection[str]
+) -> dict[str, str | None]:
+    """Returns the families to keep as they are. A refusal here leaves everything as it was."""
+    refuse_others(connection, claimed_tables())
+    with connection.transaction():
+        for name in dict.fromkeys(drop):
+            drop_family(connection, name, installed)
+        kept = kept_families(connection, installed)
+        refuse_shared_names(connection, installed, kept)
+        freshness.mark_started(connection)
+    for line in skipped_notes(installed):
+        note(line)
+    if stored := [name for name, version in kept.items() if version]:
+        note(
+            f"Keeping the stored values of {', '.join(stored)}, which cannot be computed here: new "
+            "songs get none. `versebase etl --drop-family NAME` removes a family for good."
+        )
+    return kept
+
+
+def _kept_versions(connection: Connection, kept: Mapping[str, str | None]) -> dict[str, str]:
+    """An installation that can compute these must see whether it has songs to fill in."""
+    return {
+        name: version + freshness.PARTIAL if find_backlog(connection, {name: version}) else version
+        for name, version in kept.items()
+        if version
+    }
+
+
 def run_etl(
     connection: Connection,
     workers: Workers | None = None,
     *,
     thesis_rule: bool | None = None,
     recompute: Collection[str] = (),
+    drop: Collection[str] = (),
 ) -> Summary:
     workers = workers or Workers()
-    if unknown := set(recompute) - all_families().keys():
-        raise UserError(
-            f"There is no family {', '.join(sorted(unknown))}.\n"
-            f"Choose from: {', '.join(all_families())}."
-        )
     with exclusive(connection, freshness.BUILD):
         installed = installed_families()
-        for line in skipped_notes(installed):
-            note(line)
+        _check_recomputable(recompute, installed)
+        kept = _start(connection, installed, drop)
         # Read first: rows that an import adds while this runs must leave the stamp outdated.
         raw = freshness.raw_digest(connection)
-        freshness.mark_started(connection)
         link_songs(connection)
         if thesis_rule is None:
             last_rule = scalar(connection, "select rule from lyrics.choices limit 1") or ""
             thesis_rule = last_rule.startswith("thesis")
         refresh_lyrics(connection, workers, thesis_rule=thesis_rule)
-        publish(connection, installed)
+        publish(connection, installed, kept)
         _forget(connection, recompute)
         versions = {entry.family.name: entry.version for entry in installed if entry.version}
         computed = _compute_backlog(connection, versions, workers)
         drop_orphans(connection)
         failures = scalar(connection, "select bit_xor(text_id) from features.failures")
-        freshness.mark_built(connection, raw, installed_versions(), f"{thesis_rule}:{failures}")
+        built = installed_versions() | _kept_versions(connection, kept)
+        freshness.mark_built(connection, raw, built, f"{thesis_rule}:{failures}")
         return _summary(connection, computed)

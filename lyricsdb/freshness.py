@@ -15,9 +15,12 @@ from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.identity import IDENTITY_VERSION
+from lyricsdb.ownership import IS_OURS
 
 # Held by whatever writes or reads derived data: linking, the ETL, dbt, loading for training.
 BUILD = "build"
+# Ends the stamped version of a family that the last ETL could not compute for some songs.
+PARTIAL = " (partial)"
 _NEEDED_MARTS = {"marts.songs", "marts.song_features"}
 
 
@@ -53,7 +56,8 @@ def installed_versions() -> dict[str, str]:
 
 def built_versions(connection: Connection) -> dict[str, str]:
     """The versions of the cleaner and of each family at the last complete ETL run."""
-    return scalar(connection, "select versions from features.builds where step = 'etl'") or {}
+    built = scalar(connection, "select versions from features.builds where step = 'etl'") or {}
+    return {name: version.removesuffix(PARTIAL) for name, version in built.items()}
 
 
 def mark_started(connection: Connection) -> None:
@@ -90,12 +94,14 @@ def staleness(connection: Connection) -> str | None:
     installed = installed_versions()
     # A family that only this machine cannot run, for want of a lexicon, is still good to read.
     changed = sorted(name for name in installed if built.get(name) != installed[name])
+    if changed and all(built.get(name) == installed[name] + PARTIAL for name in changed):
+        return f"Songs were added where these could not run: {', '.join(changed)}.\n{rebuild}"
     if changed:
         return f"The features were computed before a change to: {', '.join(changed)}.\n{rebuild}"
     marts: dict[str, str] = dict(
         connection.execute(
-            "select step, digest from features.builds "
-            "where step <> 'etl' and to_regclass(step) is not null"
+            f"select step, case when {IS_OURS} then digest end from features.builds "
+            "join pg_class on pg_class.oid = to_regclass(step) where step <> 'etl'"
         ).fetchall()
     )
     if not marts.keys() >= _NEEDED_MARTS or set(marts.values()) != {digest}:

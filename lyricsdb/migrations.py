@@ -8,6 +8,7 @@ import psycopg
 
 from lyricsdb import settings
 from lyricsdb.errors import UserError
+from lyricsdb.ownership import refuse_others
 
 # Not Alembic's default name: the database may also hold another program's migrations.
 VERSION_TABLE = "versebase_schema_version"
@@ -39,6 +40,20 @@ def is_current(connection: psycopg.Connection[Any]) -> bool:
     return row is not None and row[0] == revisions()[-1]
 
 
+def _refuse_taken_names(connection: psycopg.Connection[Any]) -> None:
+    """In a database that is new to us, name all that is in the way, and not only the first."""
+    from lyricsdb.tables import metadata
+
+    if connection.execute(
+        "select where to_regclass(%s) is null", [f"public.{VERSION_TABLE}"]
+    ).rowcount:
+        names = list(metadata.tables)
+        for table in metadata.tables.values():
+            indexes = [table.primary_key.name, *(index.name for index in table.indexes)]
+            names += (f"{table.schema}.{index}" for index in indexes)
+        refuse_others(connection, names)
+
+
 def upgrade(open_connection: Callable[[], psycopg.Connection[Any]], to: str = "head") -> None:
     """Apply the missing migrations, all in one transaction."""
     import sqlalchemy
@@ -50,6 +65,8 @@ def upgrade(open_connection: Callable[[], psycopg.Connection[Any]], to: str = "h
         connection.autocommit = False
         return connection
 
+    with open_connection() as plain:
+        _refuse_taken_names(plain)
     config = Config()
     config.set_main_option("script_location", str(settings.bundled("alembic")).replace("%", "%%"))
     engine = sqlalchemy.create_engine(

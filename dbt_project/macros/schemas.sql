@@ -10,6 +10,8 @@
         'staging': 'Raw records and ETL output, one kind of fact to a view. Built by dbt.',
         'marts': 'Songs, features, training views, profiles and results. Built by dbt.',
     } %}
+    {# dbt creates schemas before it runs any hook. #}
+    {% do refuse_taken_names() %}
     {% call statement('create_schema') %}
         select pg_advisory_xact_lock(hashtext('versebase.dbt'));
         create schema if not exists {{ adapter.quote(relation.schema) }};

@@ -5,8 +5,6 @@ from typing import NamedTuple
 
 from psycopg import sql
 
-from etl.registry import all_families
-from etl.store.publish import family_table, key_column
 from lyricsdb.connection import Connection
 
 
@@ -17,14 +15,20 @@ class Batch(NamedTuple):
     versions: Mapping[str, str]
 
 
+def _keyed_by(connection: Connection) -> dict[str, str]:
+    """From the database, which also knows the families that are not installed here."""
+    return dict(connection.execute("select name, keyed_by from features.families").fetchall())
+
+
 def find_backlog(connection: Connection, versions: Mapping[str, str]) -> int:
     """Note the texts that lack current values in a temporary table, and count them."""
     joins, lacks = [], []
+    keyed_by = _keyed_by(connection)
     for name, version in versions.items():
-        family = all_families()[name]
-        names = {"table": family_table(family), "key": key_column(family)}
+        key = sql.Identifier(f"{keyed_by[name]}_id")
+        names = {"table": sql.Identifier("features", name), "key": key}
         join = "left join {table} on {table}.{key} = choices.{key} and {table}.version = {version}"
-        if family.keyed_by == "song":
+        if keyed_by[name] == "song":
             join += " and {table}.input_id = choices.input_id"
         joins.append(sql.SQL(join).format(**names, version=version))
         lack = "case when bool_or({table}.{key} is null) then {name} end"
@@ -64,7 +68,7 @@ def drop_orphans(connection: Connection) -> None:
     """Delete the values of texts and songs that a new cleaner or new names did away with."""
     owners = {"text": "lyrics.texts", "song": "lyrics.choices"}
     tables = dict.fromkeys(("annotations", "evidence", "terms", "failures"), "text")
-    tables |= {name: family.keyed_by for name, family in all_families().items()}
+    tables |= _keyed_by(connection)
     for table, keyed_by in tables.items():
         connection.execute(
             sql.SQL(

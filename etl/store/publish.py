@@ -1,15 +1,17 @@
 """Family tables, column comments and the catalogue, all from the families' declarations."""
 
-from collections.abc import Sequence
+import itertools
+from collections.abc import Collection, Sequence
 
 import psycopg
 from psycopg import sql
 
 from etl.family import Family
-from etl.registry import Installed
+from etl.registry import FIXED_TABLES, Installed, all_families
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
+from lyricsdb.ownership import marked
 
 Columns = dict[str, tuple[str, str]]  # name: type and comment
 
@@ -25,6 +27,10 @@ _RETIRED = "No longer computed. Kept, without new values, because a view depends
 
 def family_table(family: Family) -> sql.Identifier:
     return sql.Identifier("features", family.name)
+
+
+def claimed_tables() -> list[str]:
+    return [f"features.{name}" for name in (*FIXED_TABLES, *all_families())]
 
 
 def key_column(family: Family) -> sql.Identifier:
@@ -50,7 +56,7 @@ def _stored_comments(connection: Connection, family: Family) -> dict[str, str | 
     return dict(rows.fetchall())
 
 
-def _drop_unless_used(connection: Connection, statement: sql.Composed) -> str | None:
+def drop_unless_used(connection: Connection, statement: sql.Composed) -> str | None:
     """None if dropped; otherwise PostgreSQL's account of what depends on it."""
     try:
         with connection.transaction():
@@ -66,7 +72,7 @@ def _shape_table(connection: Connection, family: Family) -> None:
     key = next(iter(columns))
     stored = _stored_comments(connection, family)
     if stored and key not in stored:
-        if users := _drop_unless_used(connection, sql.SQL("drop table {}").format(table)):
+        if users := drop_unless_used(connection, sql.SQL("drop table {}").format(table)):
             raise UserError(
                 f"The family {family.name} has a new key, but {'; '.join(users.splitlines())}.\n"
                 "Drop those views, or give the family a new name."
@@ -86,9 +92,10 @@ def _shape_table(connection: Connection, family: Family) -> None:
     comments = {name: comment for name, (_, comment) in columns.items()}
     for name in sorted(stored.keys() - columns.keys()):
         drop = sql.SQL("alter table {} drop column {}").format(table, sql.Identifier(name))
-        if _drop_unless_used(connection, drop):
+        if drop_unless_used(connection, drop):
             comments[name] = _RETIRED
-    statements = [sql.SQL("comment on table {} is {}").format(table, family.description)] + [
+    description = marked(family.description)
+    statements = [sql.SQL("comment on table {} is {}").format(table, description)] + [
         sql.SQL("comment on column {}.{} is {}").format(table, sql.Identifier(name), comment)
         for name, comment in comments.items()
         if stored.get(name) != comment
@@ -96,12 +103,18 @@ def _shape_table(connection: Connection, family: Family) -> None:
     connection.execute(sql.SQL(";").join(statements))
 
 
-def publish(connection: Connection, installed: Sequence[Installed]) -> None:
-    """An uninstalled family leaves the catalogue, but its table stays for when it returns."""
+def publish(
+    connection: Connection, installed: Sequence[Installed], kept: Collection[str] = ()
+) -> None:
+    """Declare the installed families. The `kept` ones stay just as they are, in their places."""
+    installed = [entry for entry in installed if entry.family.name not in kept]
     with connection.transaction():
         for entry in installed:
             _shape_table(connection, entry.family)
-        connection.execute("delete from features.families; delete from features.catalog")
+        connection.execute("delete from features.families where name <> all(%s)", [list(kept)])
+        connection.execute("delete from features.catalog where family <> all(%s)", [list(kept)])
+        taken = {place for (place,) in connection.execute("select position from features.catalog")}
+        positions = (place for place in itertools.count(1) if place not in taken)
         copy_rows(
             connection,
             "features.families",
@@ -121,7 +134,7 @@ def publish(connection: Connection, installed: Sequence[Installed]) -> None:
             ["position", "family", "feature_sets", *declared],
             [
                 (position, family, list(feature.sets), *(getattr(feature, d) for d in declared))
-                for position, (family, feature) in enumerate(features, 1)
+                for position, (family, feature) in zip(positions, features, strict=False)
             ],
         )
         connection.execute(

@@ -112,7 +112,7 @@ skips = table(
 
 models = table(
     "ml.models",
-    "One row for each saved model. The latest of a task is the one that predicts.",
+    "One row for each saved model. A task's latest predicts, unless it is a side experiment's.",
     _run(),
     required("file", sa.Text, "Its skops file, in this database's folder of models in the home."),
     timestamp("saved_at", "When its run was last asked for."),

@@ -3,11 +3,19 @@
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
-from lyricsdb.tables.base import key, one_of, optional, required, table, timestamp
+from lyricsdb.ownership import marked
+from lyricsdb.tables import base
+from lyricsdb.tables.base import key, one_of, optional, required, timestamp
+
+
+def table(name: str, comment: str, *items: sa.schema.SchemaItem) -> sa.Table:
+    """Marked as the families' tables are, so that one test tells all of ours in this schema."""
+    return base.table(name, marked(comment), *items)
+
 
 families = table(
     "features.families",
-    "One row for each installed family. Its values are in the table features.<name>.",
+    "One row for each known family. Its values are in the table features.<name>.",
     key("name", sa.Text, "Name of the family and of its table."),
     required("description", sa.Text, "What the family measures."),
     required("keyed_by", sa.Text, "text: a row for each text_id. song: a row for each song_id."),

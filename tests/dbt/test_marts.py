@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 from lyricsdb import freshness
+from lyricsdb.ownership import MARK
 from tests.dbt.corpus import FORMULA, KITE, LOGGED_RUNS, MUSIC, ODD_LABEL, SONGS
 
 
@@ -34,7 +35,7 @@ def test_every_relation_and_column_has_a_comment(marts):
             and relkind in ('r', 'v') and attnum > 0
         """
     ).fetchall()
-    assert [row for row in rows if not all(row)] == []
+    assert [row for row in rows if not all(row) or row[2].strip() == MARK] == []
     comments = {(relation, column): comment for relation, column, _, comment in rows}
     assert comments["song_features", "hum_count"] == "It's hum_count."
     assert comments["song_features_zscore", "hum_count"] == "As a z-score: It's hum_count."

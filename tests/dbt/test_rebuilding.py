@@ -98,6 +98,7 @@ def test_a_change_of_type_stops_and_names_the_users_view(marts):
         """
         drop view marts.song_lines;
         create view marts.song_lines as select 'of an older release' as line;
+        comment on view marts.song_lines is 'Lines. [made by versebase]';
         create view public.old_lines as table marts.song_lines
         """
     )

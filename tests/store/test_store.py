@@ -1,5 +1,6 @@
 """The family mechanism, seen through a family that a user installs."""
 
+import contextlib
 import importlib
 import sys
 
@@ -149,3 +150,91 @@ def test_the_thesis_rule_holds_until_it_is_turned_off(db, install):
     assert run_etl(db, thesis_rule=True).usable_songs == 0
     assert run_etl(db).usable_songs == 0
     assert run_etl(db, thesis_rule=False).usable_songs == 2
+
+
+@pytest.fixture(params=["lexicon", "plug-in"])
+def lacking(request, install, tmp_path, monkeypatch):
+    """`with lacking():` is another installation, which cannot compute the family."""
+    entry_points = tmp_path / "weather-1.dist-info" / "entry_points.txt"
+
+    @contextlib.contextmanager
+    def other_installation():
+        registered = entry_points.read_text()
+        with monkeypatch.context() as patch:
+            if request.param == "lexicon":
+                patch.setenv("NO_WEATHER", "1")
+            else:
+                entry_points.write_text("")
+            all_families.cache_clear()
+            yield
+        entry_points.write_text(registered)
+        all_families.cache_clear()
+
+    return other_installation
+
+
+def stored(db):
+    queries = [
+        "features.weather",
+        "features.families where name = 'weather'",
+        "features.catalog where family = 'weather'",
+        "features.evidence where family = 'weather'",
+    ]
+    return [db.execute(f"select xmin::text, * from {query}").fetchall() for query in queries]
+
+
+def test_a_family_that_cannot_run_here_is_left_alone_and_filled_in_later(db, lacking):
+    run_etl(db)
+    stamp = "select digest from features.builds where step = 'etl'"
+    before = stored(db), scalar(db, stamp)
+    with lacking():
+        run_etl(db)
+        assert (stored(db), scalar(db, stamp)) == before
+        with pytest.raises(UserError, match="weather"):
+            run_etl(db, recompute=["weather"])
+        add_song(db, "Both", RAIN + SNOW)
+        assert run_etl(db).usable_songs == 3
+        assert stored(db) == before[0]
+        assert "marts are older" in staleness(db)
+    assert "could not run: weather" in staleness(db)
+    assert (run_etl(db).computed_texts, values(db)) == (1, [0, 2, 2])
+
+
+def test_a_text_that_is_gone_leaves_a_kept_family_too(db, lacking):
+    run_etl(db)
+    db.execute("insert into features.weather (text_id, rain_count) values (7, 9)")
+    with lacking():
+        run_etl(db)
+    assert values(db) == [0, 2]
+
+
+def test_a_family_is_dropped_only_when_it_is_named_absent_and_unused(db, lacking):
+    run_etl(db)
+    before = stored(db)
+    db.execute("create view mine as table features.weather; create table features.own ()")
+    with pytest.raises(UserError, match="runs here"):
+        run_etl(db, drop=["weather"])
+    with lacking():
+        with pytest.raises(UserError, match="view mine depends"):
+            run_etl(db, drop=["weather"])
+        db.execute("drop view mine")
+        for other in ("own", "catalog"):
+            with pytest.raises(UserError, match=f"no family {other} to drop"):
+                run_etl(db, drop=["weather", other])
+        assert stored(db) == before
+        run_etl(db, drop=["weather"])
+    assert not scalar(db, "select version from features.families where name = 'weather'")
+    assert not scalar(db, "select count(*) from features.evidence where family = 'weather'")
+    assert (run_etl(db).computed_texts, values(db)) == (2, [0, 2])
+
+
+def test_a_renamed_family_takes_its_features_once_the_old_is_dropped(db, install, tmp_path):
+    run_etl(db)
+    install()
+    module = tmp_path / "weather.py"
+    module.write_text(module.read_text().replace('"weather"', '"climate"'))
+    with pytest.raises(UserError, match="--drop-family weather"):
+        run_etl(db)
+    run_etl(db, drop=["weather"])
+    assert scalar(db, "select sum(rain_count) from features.climate") == 2
+    assert scalar(db, "select to_regclass('features.weather')") is None

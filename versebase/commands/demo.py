@@ -20,6 +20,7 @@ def command(workers: Workers) -> None:
     from lyricsdb.connection import connect, scalar
     from lyricsdb.terminal import note
     from ml.theses.run import run_small_presets
+    from versebase.claims import refuse_taken_names
     from versebase.crawling import crawl
     from versebase.demo import demo_songs, serve_lyrics, write_files
     from versebase.pipeline import build_and_train, report
@@ -33,6 +34,7 @@ def command(workers: Workers) -> None:
                 f"The database {database!r} holds other songs, which the demo's must not join.\n"
                 "Name a new one with --db."
             )
+        refuse_taken_names(connection)
         with tempfile.TemporaryDirectory() as folder, serve_lyrics() as url:
             import_files(connection, write_files(Path(folder)))
             crawl(base_urls={"lrclib": url})

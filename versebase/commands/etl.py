@@ -20,11 +20,22 @@ thesis_rule_option = click.option(
     multiple=True,
     help="Compute this family again for every song, failed ones included.",
 )
+@click.option(
+    "--drop-family",
+    "drop",
+    metavar="FAMILY",
+    multiple=True,
+    help="Delete the stored values of a family that can no longer run here.",
+)
 @worker_options
-def command(thesis_rule: bool | None, recompute: tuple[str, ...], workers: Workers) -> None:
+def command(
+    thesis_rule: bool | None, recompute: tuple[str, ...], drop: tuple[str, ...], workers: Workers
+) -> None:
     """Clean the lyrics, and compute the features that are missing or outdated."""
     from etl.run import run_etl
     from lyricsdb.connection import connect_existing
 
     with connect_existing() as connection:
-        click.echo(run_etl(connection, workers, thesis_rule=thesis_rule, recompute=recompute))
+        click.echo(
+            run_etl(connection, workers, thesis_rule=thesis_rule, recompute=recompute, drop=drop)
+        )

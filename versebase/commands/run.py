@@ -31,9 +31,11 @@ def command(
     """
     from etl.ingest.importer import import_files
     from lyricsdb.connection import connect, connect_existing, scalar
+    from versebase.claims import refuse_taken_names
     from versebase.crawling import crawl
 
     with connect() if files else connect_existing() as connection:
+        refuse_taken_names(connection)
         import_files(connection, files, options)
         if not scalar(connection, "select exists (select from raw.records)"):
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")

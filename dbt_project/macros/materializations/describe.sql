@@ -13,7 +13,7 @@
 {% for column in node.columns.values() if column.description %}
     {% do described.update({column.name: column.description | trim}) %}
 {% endfor %}
-comment on {{ kind }} {{ name }} is {{ literal(node.description | trim) }};
+comment on {{ kind }} {{ name }} is {{ literal(node.description | trim ~ ' ' ~ our_mark()) }};
 do $describe$
 declare
     target constant regclass := {{ literal(name) }};

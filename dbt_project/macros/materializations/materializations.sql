@@ -43,6 +43,8 @@
 
 {% macro rebuild(node, kind, query) %}
     {% set name = qualified_name(node) %}
+    {# Again, since the run may have waited long for its turn. #}
+    {{ refuse_others([node]) }}
     create temporary view incoming as
     {{ query }}
     ;
@@ -50,7 +52,7 @@
     {% if kind == 'table' %}
         {% for index in node.config.get('indexes') or [] %}
             create {{ 'unique' if index.get('unique') }} index if not exists
-            {{ identifier(([node.alias] + index.columns + ['idx']) | join('_')) }}
+            {{ identifier(index_name(node, index)) }}
             on {{ name }} ({{ index.columns | join(', ') }});
         {% endfor %}
         {# The planner needs to know the keys. Sampling every feature would take many seconds. #}

@@ -3,7 +3,7 @@
     the views that still hold one, and forget the stamps of tables that are no longer models.
 #}
 {% macro tidy_up() %}
-{% if execute and flags.WHICH in ('run', 'build', 'seed', 'retry') %}
+{% if is_building() %}
     {% set steps = [] %}
     {% for node in graph.nodes.values() if node.config.materialized == 'table' %}
         {% do steps.append(step_name(node)) %}
@@ -13,7 +13,7 @@
         from pg_description
         inner join pg_attribute on (attrelid, attnum) = (objoid, objsubid)
         inner join pg_class on pg_class.oid = objoid
-        where description = {{ retired_comment() }}
+        where description = {{ retired_comment() }} and {{ is_ours('objoid') }}
     {% endset %}
     {% call statement('tidy_up', fetch_result=true) %}
         {{ take_turn() }}
