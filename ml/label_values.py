@@ -11,6 +11,8 @@ from lyricsdb.terminal import note
 _NO_VALUE = ("na", "n/a", "#n/a", "nan", "<na>", "null", "\\n", "-", "--", "?")
 # Numbers with fewer distinct values than this, such as star ratings, are classes.
 _FEWEST_VALUES_OF_A_QUANTITY = 12
+# A class is part of the key of its scores, and an index holds no more.
+_LONGEST_LABEL = 500
 _LEAST_SHARE_OF_NUMBERS = 0.9
 _GROUPED_BY_COMMAS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
 _GROUPED_BY_POINTS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
@@ -41,7 +43,10 @@ def read_labels(cells: "pd.Series[str]", name: str) -> pd.Series:
     absent = cells.str.casefold().isin(_NO_VALUE)
     if absent.any():
         note(f"Left out {absent.sum():,} values of {name} such as {cells[absent].min()!r}.")
-    cells = cells[~absent & (cells != "")]
+    is_long = cells.str.len() > _LONGEST_LABEL
+    if is_long.any():
+        note(f"Left out {is_long.sum():,} values of {name} of over {_LONGEST_LABEL} characters.")
+    cells = cells[~absent & ~is_long & (cells != "")]
     numbers = _numbers(cells)
     is_number = numbers.notna()
     # One word for a gap, such as "unknown", may fill many rows.

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, connect
 from lyricsdb.errors import UserError
+from lyricsdb.song_ids import load_ids
 from ml.corpus import Corpus
 from ml.experiments.matching import fit_for_recommending
 from ml.experiments.memberships import Memberships, load_memberships
@@ -29,7 +30,7 @@ _FEWEST_CANDIDATES = 10
 class Recommendation:
     name: str
     playlist: Corpus
-    # song_id, artist, title and score, best first. None if there are too few other songs.
+    # song_id, artist, title, score and any ids, best first. None if there are too few other songs.
     ranked: pd.DataFrame | None
     traits: list[Importance]
 
@@ -63,6 +64,14 @@ def _matcher(connection: Connection, data: Memberships, inputs: Inputs) -> Match
     return fit_for_recommending(inputs, data.members)
 
 
+def _ids(connection: Connection, song_ids: list[int], background: str | None) -> pd.DataFrame:
+    ids = load_ids(connection, song_ids)
+    if background is None:
+        return ids
+    with connect(background, create=False) as other:
+        return ids.combine_first(load_ids(other, song_ids))
+
+
 def recommend(
     connection: Connection, playlist: str, background: str | None = None
 ) -> Recommendation:
@@ -90,6 +99,7 @@ def recommend(
         .sort_values(["score", "song_id"], ascending=False)
         .drop_duplicates("group_id")[["song_id", "artist", "title", "score"]]
     )
+    ranked = ranked.join(_ids(connection, ranked["song_id"].tolist(), background), on="song_id")
     traits = Traits(inputs, songs).of(name, members)
     return Recommendation(name, data.corpus.take(members), ranked, traits)
 

@@ -15,7 +15,9 @@ from etl.versions import installed_versions
 from lyricsdb.connection import connect_existing, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.executor import Workers, run_batches
+from lyricsdb.keys import ids_of
 from lyricsdb.records import Record
+from lyricsdb.song_ids import ID_COLUMNS
 from lyricsdb.terminal import note, progress
 from ml.corpus import EMBEDDING
 from ml.model.listing import latest_model, saved_models
@@ -24,6 +26,14 @@ from ml.prediction import Predictor, Song
 Row = list[object]
 
 _ROWS_A_BATCH = 250
+_HAS_NEWER_DATA = """
+    select exists (select from raw.records where added_at > %(saved_at)s)
+        or exists (select from raw.edits where made_at > %(saved_at)s)
+        or exists (
+            select from raw.imports
+            where finished_at > %(saved_at)s and added_count + changed_count + withdrawn_count > 0
+        )
+"""
 
 
 def saved_model_file(task: str) -> Path:
@@ -41,9 +51,10 @@ def saved_model_file(task: str) -> Path:
                 f"This database has no saved {task} model.\n"
                 f"Run `versebase train {task}`, or choose another database with --db."
             )
-        newer = "select exists (select from raw.records where added_at > %s)"
-        if scalar(connection, newer, [latest.saved_at]):
-            note(f"This model predates the last import. `versebase train {task}` renews it.")
+        if scalar(connection, _HAS_NEWER_DATA, {"saved_at": latest.saved_at}):
+            note(
+                f"This model predates the last import or edit. `versebase train {task}` renews it."
+            )
     note(f"Using the {task} model of run {latest.run_id}, of {latest.song_count:,} songs.")
     return latest.path
 
@@ -66,6 +77,11 @@ def _given(record: Record) -> Given:
     return Given(record.lyrics or "", record.artist, record.title, known)
 
 
+def _ids(record: Record) -> Row:
+    ids = ids_of(record.external_id, record.extra)
+    return [record.external_id, ids.spotify_id, ids.isrc]
+
+
 def _label(batch: tuple[int, Path, list[Record | None]]) -> tuple[int, list[Row]]:
     number, path, records = batch
     predictor = _load(path)
@@ -81,6 +97,7 @@ def _label(batch: tuple[int, Path, list[Record | None]]) -> tuple[int, list[Row]
             *((record.artist, record.title) if record else (None, None)),
             *(next(answers) if analysis.status == "ok" else blank),
             analysis.status,
+            *(_ids(record) if record else [None] * len(ID_COLUMNS)),
         ]
         for record, analysis in zip(records, analyses, strict=True)
     ]
@@ -112,5 +129,9 @@ def predict_file(
         for number, rows in run_batches(_label, batches, workers):
             labelled[number] = rows
             bars.advance(bar, len(rows))
-    headers = ["artist", "title", *predictor.headers, "status"]
-    return headers, [row for number in sorted(labelled) for row in labelled[number]]
+    headers = ["artist", "title", *predictor.headers, "status", *ID_COLUMNS]
+    rows = [row for number in sorted(labelled) for row in labelled[number]]
+    # A kind of id that the file lacks gets no column.
+    first_id = len(headers) - len(ID_COLUMNS)
+    shown = [p for p in range(len(headers)) if p < first_id or any(row[p] for row in rows)]
+    return [headers[p] for p in shown], [[row[p] for p in shown] for row in rows]

@@ -5,16 +5,15 @@ import html
 import re
 from collections.abc import Sequence
 
-from psycopg import sql
-
 from etl.edit.witnesses import former_ids
 from etl.editions.rows import Row
 from etl.ingest.rows import unquoted
 from lyricsdb import identity
-from lyricsdb.bulk import copy_rows, relation, stream
+from lyricsdb.bulk import copy_rows, stream
 from lyricsdb.connection import Connection
 from lyricsdb.forgotten import Forgotten
 from lyricsdb.linking import link_songs
+from lyricsdb.ownership import IS_OURS, our_tables
 from lyricsdb.records import ERASED_PATH
 
 _RECORDS = "any(%(records)s::int8[])"
@@ -58,15 +57,11 @@ _UNUSED_TEXTS = """
     where not exists (select from lyrics.versions where text_id = texts.text_id)
     returning text_id
 """
-_KEYED_TABLES = """
-    select name, array_agg(attname::text)
-    from (
-        select step as name from features.builds where step <> 'etl'
-        union select 'features.' || name from features.families
-        union select unnest(array['features.annotations', 'features.evidence', 'features.terms', 'features.failures'])
-    ) as ours
-    join pg_attribute on attrelid = to_regclass(name) and attname in ('song_id', 'text_id')
-    group by name
+_KEYED_TABLES = f"""
+    select oid::regclass::text, min(attname) from pg_class
+    join pg_attribute on attrelid = pg_class.oid and attname in ('song_id', 'text_id')
+    where relkind = 'r' and {IS_OURS}
+    group by oid
 """
 _UNUSED_TERMS = """
     delete from marts.term_frequencies where not exists (
@@ -86,13 +81,13 @@ _NEARBY_RESPONSES = """
         outcome <> 'found' or answer_id = any(%s::int8[])
     )
 """
-_WORDY = (
-    "marts.songs",
-    "marts.song_genres",
-    "features.terms",
-    "features.evidence",
-    "features.failures",
-)
+# The planner's statistics hold samples of the values.
+_SAMPLED_TABLES = f"""
+    select distinct oid::regclass::text from pg_class
+    join pg_attribute on attrelid = pg_class.oid and atttypid = any('{{text,text[],jsonb}}'::regtype[])
+        and attname <> 'version'
+    where relkind = 'r' and (relnamespace::regnamespace::text in ('raw', 'lyrics') or {IS_OURS})
+"""
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-f]{4})", re.IGNORECASE)
 
 
@@ -126,13 +121,8 @@ def erase(
     texts = [row[0] for row in connection.execute(_UNUSED_TEXTS)]
     _erase_from_features_and_marts(connection, songs, texts)
     _erase_words(connection, rows)
-    # The planner's statistics hold samples of the values.
-    connection.execute(
-        "analyze raw.records, raw.answers, raw.rejections, raw.edits, raw.imports, raw.files"
-    )
-    connection.execute(
-        "analyze lyrics.songs, lyrics.artists, lyrics.texts, lyrics.versions, lyrics.choices"
-    )
+    for (name,) in connection.execute(_SAMPLED_TABLES).fetchall():
+        connection.execute(f"analyze {name}")
 
 
 def _answers(
@@ -217,21 +207,11 @@ def _erase_paths(connection: Connection, known: Forgotten) -> None:
 def _erase_from_features_and_marts(
     connection: Connection, songs: list[int], texts: list[int]
 ) -> None:
-    for name, keys in connection.execute(_KEYED_TABLES).fetchall():
-        key, ids = ("song_id", songs) if "song_id" in keys else ("text_id", texts)
-        statement = sql.SQL("delete from {} where {} = any(%s::int8[])")
-        if (
-            connection.execute(
-                statement.format(relation(name), sql.Identifier(key)), [ids]
-            ).rowcount
-            and name in _WORDY
-        ):
-            connection.execute(sql.SQL("analyze {}").format(relation(name)))
-    if connection.execute(
-        "select from features.builds where step = 'marts.term_frequencies'"
-    ).rowcount:
+    for name, key in connection.execute(_KEYED_TABLES).fetchall():
+        ids = songs if key == "song_id" else texts
+        connection.execute(f"delete from {name} where {key} = any(%s::int8[])", [ids])
+    if "term_frequencies" in our_tables(connection, "marts"):
         connection.execute(_UNUSED_TERMS)
-        connection.execute("analyze marts.term_frequencies")
 
 
 def _erase_words(connection: Connection, rows: Sequence[Row]) -> None:

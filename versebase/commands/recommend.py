@@ -18,6 +18,7 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
     With no other songs to compare it with, describe the playlist instead.
     """
     from lyricsdb.connection import connect_existing
+    from lyricsdb.song_ids import ID_COLUMNS
     from lyricsdb.spreadsheet import write_csv
     from lyricsdb.terminal import note, out, print_table, printable
     from ml.profile import print_profile
@@ -30,15 +31,15 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
         note("There are too few other songs to rank. Add --background DB, naming another corpus.")
         print_profile(found.name, found.playlist, as_csv=as_csv)
         return
-    best = found.ranked[: top or (None if as_csv else 20)].itertuples(index=False)
-    rows = [
-        (rank, artist, title, f"{score:.4f}", song_id)
-        for rank, (song_id, artist, title, score) in enumerate(best, 1)
-    ]
+    best = found.ranked[: top or (None if as_csv else 20)].fillna("")
+    best = best.assign(rank=range(1, len(best) + 1), score=best["score"].map("{:.4f}".format))
+    id_names = [name for name in ID_COLUMNS if name in best]
     if as_csv:
-        write_csv(sys.stdout, ["rank", "artist", "title", "score", "song_id"], rows)
+        headers = ["rank", "artist", "title", "score", "song_id", *id_names]
+        write_csv(sys.stdout, headers, best[headers].itertuples(index=False))
         note(traits)
         return
-    title = f"Songs that fit {found.name}"
-    print_table(["Rank", "Artist", "Title", "Score"], (row[:4] for row in rows), title=title)
+    rows = best[["rank", "artist", "title", "score", *id_names[:1]]].itertuples(index=False)
+    headers = ["Rank", "Artist", "Title", "Score", *["Id" for _ in id_names[:1]]]
+    print_table(headers, rows, title=f"Songs that fit {found.name}")
     out.print(printable(traits), soft_wrap=True)

@@ -9,6 +9,7 @@ from pathlib import Path
 from lyricsdb import freshness, spreadsheet
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
+from lyricsdb.outputs import note_output
 from versebase.export.selection import (
     LABEL,
     Column,
@@ -83,4 +84,5 @@ def export(connection: Connection, path: Path, file_format: str, options: Option
         WRITERS[file_format](data, selection, batches(connection, selection), about)
         for written in (about_file, dictionary, data):
             written.replace(path.with_name(written.name))
+    note_output(connection, path)
     return selection

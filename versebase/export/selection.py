@@ -12,6 +12,7 @@ from psycopg import sql
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
+from lyricsdb.song_ids import ID_COLUMNS, load_ids
 from ml.corpus import EMBEDDING
 from ml.labels import ALL, RENAMED_ALL, is_quantity, load_labels
 from ml.options import Options as Experiment
@@ -73,6 +74,7 @@ class Selection:
     columns: list[Column]
     labels: pd.DataFrame | None
     classes: list[str]
+    ids: pd.DataFrame
 
 
 def _song_columns(connection: Connection, lyrics: bool) -> list[Column]:
@@ -167,8 +169,10 @@ def usual_label(connection: Connection) -> str | None:
 def select(connection: Connection, options: Options, default_label: str | None = None) -> Selection:
     """A label in `options` leaves out the songs that lack it; `default_label` does not."""
     features = _feature_columns(connection, options)
-    columns = _song_columns(connection, options.lyrics) + features
     song_ids = _song_ids(connection, options.where)
+    ids = load_ids(connection, song_ids)
+    id_columns = [Column(name, pa.string(), ID_COLUMNS[name]) for name in ids.columns]
+    columns = _song_columns(connection, options.lyrics) + id_columns + features
     if not song_ids:
         raise UserError(
             "No usable song passes --where.\nTry the condition with `versebase sql`."
@@ -177,7 +181,7 @@ def select(connection: Connection, options: Options, default_label: str | None =
         )
     label = options.label or default_label
     if label is None:
-        return Selection(song_ids, columns, None, [])
+        return Selection(song_ids, columns, None, [], ids)
     labels = _labels(connection, label)
     labels = labels[labels["song_id"].isin(song_ids)]
     if options.label:
@@ -190,7 +194,7 @@ def select(connection: Connection, options: Options, default_label: str | None =
     label_type = pa.from_numpy_dtype(labels[LABEL].dtype) if is_quantity(labels) else pa.string()
     columns.append(Column(LABEL, label_type, f"The song's {label}."))
     classes = [] if is_quantity(labels) else sorted(set(labels[LABEL]))
-    return Selection(song_ids, columns, labels, classes)
+    return Selection(song_ids, columns, labels, classes, ids)
 
 
 def _expression(column: Column) -> sql.Composable:
@@ -213,7 +217,8 @@ def schema(columns: Sequence[Column]) -> pa.Schema:
 
 def batches(connection: Connection, selection: Selection) -> Iterator[pa.Table]:
     """The rows in the order of song_id, a few thousand at a time, so that memory stays flat."""
-    stored = [column for column in selection.columns if column.name not in ("song_id", LABEL)]
+    joined = ("song_id", LABEL, *selection.ids.columns)
+    stored = [column for column in selection.columns if column.name not in joined]
     source = "marts.songs join marts.song_features using (song_id)"
     if any(column.family == EMBEDDING for column in stored):
         source += " left join features.embedding using (text_id)"
@@ -223,7 +228,7 @@ def batches(connection: Connection, selection: Selection) -> Iterator[pa.Table]:
         query = sql.SQL("select {} from {} where song_id = any({}::int8[]) order by 1").format(
             sql.SQL(", ").join(expressions), sql.SQL(source), song_ids
         )
-        frame = read_frame(connection, query)
+        frame = read_frame(connection, query).join(selection.ids, on="song_id")
         if selection.labels is not None:
             frame = frame.merge(selection.labels, "left", "song_id").sort_values(["song_id", LABEL])
         yield pa.Table.from_pandas(frame, schema(selection.columns), preserve_index=False)

@@ -9,6 +9,7 @@ from lyricsdb.connection import Connection, database_folder, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
 from lyricsdb.identity import song_id
+from lyricsdb.outputs import note_output
 from versebase.demo import demo_songs
 from versebase.pages import render
 from versebase.report import downloads
@@ -18,7 +19,8 @@ _DEMO_NOTICE = (
     "This database holds the demo's invented songs. The report shows what versebase does; "
     "its scores and figures prove nothing about real music."
 )
-_MARK = '<meta name="generator" content="versebase">'
+_MARK = b'<meta name="generator" content="versebase">'
+_LAST_SECTION = b'<section id="provenance">'
 
 
 def _holds_the_demo(connection: Connection) -> bool:
@@ -36,9 +38,10 @@ def _check_destination(path: Path) -> None:
 
 
 def _may_be_replaced(path: Path) -> bool:
+    """A song's page has the same mark, but no section on its provenance."""
     with path.open("rb") as file:
         start = file.read(1_000)
-    return not start or _MARK.encode() in start
+        return not start or (_MARK in start and _LAST_SECTION in file.read())
 
 
 def write_report(
@@ -68,4 +71,5 @@ def write_report(
         draft = Path(folder, path.name)
         draft.write_text(page, "utf-8")
         draft.replace(path)
+    note_output(connection, path)
     return path
