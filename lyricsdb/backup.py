@@ -3,83 +3,75 @@
 import contextlib
 import os
 import shutil
-import subprocess
 import tempfile
 import zipfile
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any
 
+from filelock import FileLock
+
+from lyricsdb import settings
 from lyricsdb.connection import (
     Connection,
-    client_environment,
     connect,
+    connect_provisionally,
     connect_unmigrated,
     database_folder,
     database_name,
     exclusive,
     scalar,
 )
+from lyricsdb.dumps import DumpError, check_dump, load_dump, write_dump
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import BUILD
 from lyricsdb.migrations import VERSION_TABLE
-from lyricsdb.server.programs import program
 
 _DUMP = "database.dump"
 _MODELS = "models"
+_DRAFT_PREFIX = ".versebase-"
+_DRAFT = "backup"
+_DRAFT_LOCK = "lock"
+
+
+def _clear_abandoned_drafts(parent: Path) -> None:
+    """A running backup holds its draft's lock, and a killed one cannot."""
+    for draft in list(parent.glob(f"{_DRAFT_PREFIX}*/{_DRAFT}")):
+        with contextlib.suppress(OSError):  # it is locked, or another user's
+            if {file.name for file in draft.parent.iterdir()} <= {_DRAFT, _DRAFT_LOCK}:
+                with FileLock(draft.with_name(_DRAFT_LOCK), timeout=0):
+                    shutil.rmtree(draft.parent)
 
 
 @contextlib.contextmanager
-def _running(
-    connection: Connection, name: str, *arguments: str, **pipes: Any
-) -> Iterator[subprocess.Popen[bytes]]:
-    # The server's own major version: a newer program writes settings that it does not know.
-    executable = program(name, connection.info.server_version // 10_000)
-    environment = {**os.environ, **client_environment()}
-    with tempfile.TemporaryFile() as log:
-        with (
-            contextlib.suppress(BrokenPipeError),  # the program's own message says why
-            subprocess.Popen(
-                [executable, "--no-password", *arguments], env=environment, stderr=log, **pipes
-            ) as process,
-        ):
-            try:
-                yield process
-            except BaseException:
-                process.kill()
-                raise
-        if process.wait():
-            log.seek(0)
-            cause = log.readline().decode(errors="replace").strip()
-            hint = " --no-grants leaves out what was granted to roles." * ('role "' in cause)
-            raise UserError(f"{cause}\nNothing was changed.{hint}")
-
-
-def back_up(target: Path) -> None:
-    if target.exists():
-        raise UserError(f"{target} exists. Name a new file, so that no backup is lost.")
+def _drafting(target: Path) -> Iterator[Path]:
+    """A file to write, which takes the target's name once it is whole."""
+    _clear_abandoned_drafts(target.parent)
     with (
-        connect_unmigrated(create=False) as connection,
-        exclusive(connection, BUILD),
-        tempfile.TemporaryDirectory(dir=target.parent, prefix=".versebase-") as folder,
+        tempfile.TemporaryDirectory(dir=target.parent, prefix=_DRAFT_PREFIX) as folder,
+        FileLock(Path(folder, _DRAFT_LOCK)),
     ):
-        draft = Path(folder) / "backup"
-        with zipfile.ZipFile(draft, "w") as archive:
-            with (
-                archive.open(_DUMP, "w", force_zip64=True) as entry,
-                _running(connection, "pg_dump", "--format=custom", stdout=subprocess.PIPE) as dump,
-            ):
-                assert dump.stdout is not None
-                shutil.copyfileobj(dump.stdout, entry)
-            for model in sorted(database_folder(_MODELS).glob("*.skops")):
-                archive.write(model, f"{_MODELS}/{model.name}")
+        draft = Path(folder, _DRAFT)
+        yield draft
         with draft.open("rb") as written:
             os.fsync(written.fileno())
         draft.rename(target)
 
 
+def back_up(target: Path) -> None:
+    if not target.parent.is_dir():
+        raise UserError(f"The folder {target.parent} does not exist.\nMake it, or choose another.")
+    with connect_unmigrated(create=False) as connection, exclusive(connection, BUILD):
+        if target.exists():
+            raise UserError(f"{target} exists. Name a new file, so that no backup is lost.")
+        with _drafting(target) as draft, zipfile.ZipFile(draft, "w") as archive:
+            with archive.open(_DUMP, "w", force_zip64=True) as entry:
+                write_dump(connection, entry)
+            for model in sorted(database_folder(_MODELS).glob("*.skops")):
+                archive.write(model, f"{_MODELS}/{model.name}")
+
+
 def _require_unused(connection: Connection) -> None:
-    """Any command creates the fixed tables, so empty ones do not count as use."""
+    """Any command creates the fixed tables and views, so empty ones do not count as use."""
     from lyricsdb.tables import metadata
 
     relations = {
@@ -87,7 +79,8 @@ def _require_unused(connection: Connection) -> None:
         for (name,) in connection.execute(
             "select relnamespace::regnamespace || '.' || relname from pg_class "
             "where relkind in ('r', 'v', 'm', 'p') and relpersistence <> 't' and "
-            "relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema')"
+            "relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema') and "
+            "not (relkind = 'v' and relnamespace::regnamespace::text in ('raw', 'lyrics'))"
         )
     } - {f"public.{VERSION_TABLE}"}
     if relations - metadata.tables.keys() or any(
@@ -99,29 +92,70 @@ def _require_unused(connection: Connection) -> None:
         )
 
 
-def _opened(source: Path) -> zipfile.ZipFile:
-    with contextlib.suppress(zipfile.BadZipFile):
-        archive = zipfile.ZipFile(source)
-        if _DUMP in archive.namelist() and archive.testzip() is None:
-            return archive
-    raise UserError(f"{source} is damaged, or `versebase db backup` did not write it.")
+def _dropping_empty_schemas(connection: Connection) -> str:
+    """An older backup would leave what later migrations added, and they could not run again."""
+    from lyricsdb.tables import SCHEMAS
+
+    if not scalar(connection, "select to_regclass(%s)", [f"public.{VERSION_TABLE}"]):
+        return ""
+    return f"drop schema if exists {', '.join(SCHEMAS)} cascade; drop table public.{VERSION_TABLE};"
+
+
+def _damaged(source: Path, cause: object) -> UserError:
+    return UserError(
+        f"Cannot restore {source}. It is damaged, or `versebase db backup` did not write it "
+        f"({cause}).\nNothing was changed. Copy it again, or restore another backup."
+    )
+
+
+@contextlib.contextmanager
+def _opened(source: Path) -> Iterator[zipfile.ZipFile]:
+    with source.open("rb") as file:
+        try:
+            archive = zipfile.ZipFile(file)
+            unreadable = archive.testzip()
+        except Exception as error:  # zipfile and each decompressor fail in ways of their own
+            raise _damaged(source, str(error) or "it ends early") from error
+        if unreadable or _DUMP not in archive.namelist():
+            raise _damaged(source, f"{unreadable or _DUMP} cannot be read")
+        yield archive
+
+
+@contextlib.contextmanager
+def _adding_models(archive: zipfile.ZipFile) -> Iterator[None]:
+    """Models go first, because rows without them are of no use. A failure takes them back."""
+    folder = database_folder(_MODELS)
+    with contextlib.ExitStack() as undo:
+        for name in archive.namelist():
+            model = folder / Path(name).name
+            if name.startswith(f"{_MODELS}/") and model.suffix == ".skops":
+                unfinished = model.with_suffix(".part")
+                undo.callback(unfinished.unlink, missing_ok=True)
+                if not model.exists():
+                    undo.callback(model.unlink, missing_ok=True)
+                unfinished.write_bytes(archive.read(name))
+                unfinished.replace(model)
+        yield
+        undo.pop_all()
 
 
 def restore(source: Path, *, grants: bool = True) -> None:
     """Restore in one transaction, then migrate to this release."""
-    options = ["--dbname=", "--single-transaction", "--clean", "--if-exists", "--no-owner"]
-    options += [] if grants else ["--no-privileges"]
-    with _opened(source) as archive, connect_unmigrated() as connection:
+    settings.home().mkdir(parents=True, exist_ok=True)
+    with (
+        _opened(source) as archive,
+        connect_provisionally() as connection,
+        # Not in the system's temporary folder, which is often in memory.
+        tempfile.TemporaryFile(dir=settings.home()) as dump,
+    ):
         _require_unused(connection)
-        # Models first: without their rows they are harmless, and rows without them are not.
-        for name in archive.namelist():
-            if name.startswith(f"{_MODELS}/"):
-                (database_folder(_MODELS) / Path(name).name).write_bytes(archive.read(name))
-        with (
-            archive.open(_DUMP) as entry,
-            _running(connection, "pg_restore", *options, stdin=subprocess.PIPE) as process,
-        ):
-            assert process.stdin is not None
-            shutil.copyfileobj(entry, process.stdin)
+        with archive.open(_DUMP) as entry:
+            shutil.copyfileobj(entry, dump)
+        try:
+            check_dump(connection, dump)
+        except DumpError as error:
+            raise _damaged(source, error.cause) from error
+        with _adding_models(archive):
+            load_dump(connection, dump, first=_dropping_empty_schemas(connection), grants=grants)
     with connect() as connection:
         connection.execute("analyze")

@@ -1,15 +1,16 @@
 """What `versebase` and `python -m ml.train` share: `--db`, and errors without tracebacks."""
 
-import errno
 import os
 import sys
+from collections.abc import Iterator
 from typing import NoReturn
 
 import click
 
-from lyricsdb import settings
+from lyricsdb import disk, settings
 from lyricsdb.collector import collect_seldom
 from lyricsdb.errors import UserError
+from lyricsdb.streams import prepare_streams
 
 _INTERRUPTED = 130
 
@@ -37,22 +38,56 @@ def add_database_option(command: click.Command) -> click.Command:
     return command
 
 
+def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
+    """Ours and SQLAlchemy's errors wrap those of the system and the driver."""
+    while error is not None:
+        yield error
+        error = error.__cause__
+
+
+def _explain_database(error: BaseException) -> str | None:
+    import psycopg
+
+    from lyricsdb.privileges import missing_privilege
+
+    if isinstance(error, psycopg.errors.InsufficientPrivilege):
+        return missing_privilege(error.diag.message_primary or "")
+    if not isinstance(error, psycopg.OperationalError):
+        return None
+    # A server that cannot write its write-ahead log dies, and may have no time to say why.
+    has_died = error.sqlstate is None and not settings.database_url()
+    if (
+        isinstance(error, psycopg.errors.DiskFull)
+        or disk.says_full(str(error))
+        or (has_died and disk.is_full(settings.home()))
+    ):
+        return disk.FULL
+    return None
+
+
 def explain(error: Exception) -> str | None:
     """A message for a failure of the user's input or machine; None for a fault of ours."""
+    for cause in _with_causes(error):
+        if message := disk.FULL if disk.is_full_error(cause) else _explain_database(cause):
+            return message
     if isinstance(error, UserError):
         return str(error)
-    full_disk = "The disk is full. Free some space and run the command again; nothing was lost."
     if isinstance(error, OSError):
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return full_disk
         return f"{error.filename}: {error.strerror}." if error.filename else None
+    if isinstance(error, UnicodeEncodeError) and error.reason == "surrogates not allowed":
+        return (
+            f"An argument or a setting is not {sys.getfilesystemencoding()} text.\n"
+            "Set LC_ALL to a locale with your terminal's encoding, such as C.UTF-8."
+        )
     import psycopg
 
     cause = getattr(error, "orig", error)  # SQLAlchemy wraps the driver's errors
-    if isinstance(cause, psycopg.errors.DiskFull):
-        return full_disk
-    if isinstance(cause, psycopg.OperationalError | psycopg.errors.InsufficientPrivilege):
-        reason = str(cause).partition("\n")[0]
+    reason = str(cause).partition("\n")[0]
+    if isinstance(
+        cause, psycopg.errors.InsufficientPrivilege | psycopg.errors.ReadOnlySqlTransaction
+    ):
+        return f"The database refused the command: {reason}\nRun it as a role that may write."
+    if isinstance(cause, psycopg.OperationalError):
         return (
             f"The database stopped the command: {reason}\n"
             "Finished work is kept. Run the command again to go on."
@@ -60,10 +95,25 @@ def explain(error: Exception) -> str | None:
     return None
 
 
+def _flush_output() -> None:
+    """Python's own flush, at exit, would report a full disk a second time and as a fault."""
+    try:
+        if sys.stdout:
+            sys.stdout.flush()
+    except OSError as error:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if not isinstance(error, BrokenPipeError):  # a reader such as `head` has had enough
+            raise
+
+
 def run_command(command: click.Command, name: str) -> NoReturn:
     collect_seldom()
+    prepare_streams()
     try:
-        status = add_database_option(command).main(prog_name=name, standalone_mode=False)
+        try:
+            status = add_database_option(command).main(prog_name=name, standalone_mode=False)
+        finally:
+            _flush_output()
     except click.UsageError as error:
         if isinstance(error, click.exceptions.NoArgsIsHelpError):
             error.show()

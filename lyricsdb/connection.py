@@ -12,7 +12,7 @@ import psycopg
 from psycopg import sql
 from psycopg.conninfo import conninfo_to_dict
 
-from lyricsdb import migrations, settings
+from lyricsdb import disk, migrations, settings
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.server import cluster, control
@@ -23,6 +23,10 @@ Connection = psycopg.Connection[tuple[Any, ...]]
 _OLDEST_SERVER = 15
 _RECOVERY_SECONDS = 120
 _MOST_NAMED = 10
+
+
+class _AbsentDatabaseError(UserError):
+    pass
 
 
 def parameters(database: str | None = None) -> dict[str, Any]:
@@ -118,8 +122,18 @@ def _create_database(options: dict[str, Any]) -> None:
         except psycopg.errors.InsufficientPrivilege as error:
             raise UserError(
                 f"The database {name!r} does not exist, and this user may not create it.\n"
-                "Ask the server's administrator to create it."
+                "Ask the server's administrator to create it, or for the privilege CREATEDB."
             ) from error
+
+
+def _drop_if_empty(options: dict[str, Any]) -> None:
+    """Another command may have begun to use the database, and then it stays."""
+    with contextlib.suppress(psycopg.Error):
+        with _open(options) as connection:
+            if scalar(connection, "select exists (select from pg_stat_user_tables)"):
+                return
+        with _open({**options, "dbname": "postgres"}) as server:
+            server.execute(sql.SQL("drop database {}").format(sql.Identifier(options["dbname"])))
 
 
 def _refuse_if_absent(options: dict[str, Any]) -> None:
@@ -133,7 +147,7 @@ def _refuse_if_absent(options: dict[str, Any]) -> None:
     nearest = difflib.get_close_matches(wanted, names, _MOST_NAMED, cutoff=0)
     more = f" and {len(names) - len(nearest):,} more" * (len(names) > len(nearest))
     choice = f"Choose from: {', '.join(nearest)}{more}. " if names else ""
-    raise UserError(
+    raise _AbsentDatabaseError(
         f"The database {wanted!r} does not exist.\n"
         f"{choice}`versebase run FILE --db {wanted}` would create it."
     )
@@ -148,13 +162,34 @@ def connect_unmigrated(database: str | None = None, *, create: bool = True) -> C
             return _open(options)
         except psycopg.OperationalError as error:
             reason = str(error).partition("\n")[0]
+        if "permission denied for database" in reason:
+            raise UserError(
+                f"This role lacks the privilege CONNECT on the database {options['dbname']}.\n"
+                "Ask the database's owner to grant it."
+            )
         with contextlib.suppress(psycopg.OperationalError):
             if create:
                 _create_database(options)
                 return _open(options)
             _refuse_if_absent(options)
+    if disk.says_full(reason):
+        raise UserError(disk.FULL)
     step = "VERSEBASE_DATABASE_URL" if settings.database_url() else "the database's name"
     raise UserError(f"Cannot connect to PostgreSQL: {reason}\nCheck {step}.")
+
+
+@contextlib.contextmanager
+def connect_provisionally() -> Iterator[Connection]:
+    """Like `connect_unmigrated`, but a database made for the block is dropped if that fails."""
+    with contextlib.ExitStack() as undo:
+        try:
+            connection = connect_unmigrated(create=False)
+        except _AbsentDatabaseError:
+            connection = connect_unmigrated()
+            undo.callback(_drop_if_empty, parameters())
+        with connection:
+            yield connection
+        undo.pop_all()
 
 
 def connect(database: str | None = None, *, create: bool = True) -> Connection:

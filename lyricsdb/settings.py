@@ -24,7 +24,7 @@ def folder_setting(name: str) -> Path | None:
 def home() -> Path:
     """The folder of the private server's data, saved models and reports."""
     default = Path("/var/lib/versebase") if is_root() else platformdirs.user_data_path("versebase")
-    return folder_setting("VERSEBASE_HOME") or default
+    return folder_setting("VERSEBASE_HOME") or default.resolve()
 
 
 def cache() -> Path:
@@ -32,7 +32,7 @@ def cache() -> Path:
     default = (
         Path("/var/cache/versebase") if is_root() else platformdirs.user_cache_path("versebase")
     )
-    return folder_setting("VERSEBASE_CACHE") or default
+    return folder_setting("VERSEBASE_CACHE") or default.resolve()
 
 
 def database_url() -> str | None:

@@ -14,6 +14,8 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
+from lyricsdb.streams import escaped
+
 # Markup and emoji codes are off, because titles such as "[red]" or ":fire:" are users' text.
 out = Console(markup=False, highlight=False, emoji=False)
 err = Console(markup=False, highlight=False, emoji=False, stderr=True)
@@ -30,14 +32,19 @@ def note(message: str) -> None:
     err.print(printable(message), soft_wrap=True)
 
 
+def _cell(value: object) -> Text:
+    """Escaped before the table is laid out, so that its columns stay straight."""
+    return Text(escaped(printable(value), out.encoding))
+
+
 def print_table(
     headers: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None
 ) -> None:
-    table = Table(title=Text(printable(title)) if title else None, title_justify="left")
+    table = Table(title=_cell(title) if title else None, title_justify="left")
     for header in headers:
-        table.add_column(Text(printable(header)), overflow="fold")
+        table.add_column(_cell(header), overflow="fold")
     for row in rows:
-        table.add_row(*(Text(printable(cell)) for cell in row))
+        table.add_row(*map(_cell, row))
     # A pipe or file has no width to fit, and folded cells would defeat grep.
     console = out if out.is_terminal else Console(width=10_000)
     console.print(table)

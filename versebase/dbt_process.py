@@ -5,10 +5,13 @@ when it closes, however the parent ended, this process ends too.
 """
 
 import gc
+import logging
 import os
 import socket
 import sys
 import threading
+
+from lyricsdb.streams import prepare_streams
 
 _FAILED = ("error", "fail", "runtime error")
 
@@ -36,6 +39,8 @@ def _run(arguments: list[str]) -> str | None:
 
 
 def main() -> None:
+    prepare_streams()
+    logging.raiseExceptions = False  # or a full disk prints a traceback for each line of the log
     parent = socket.socket(fileno=int(sys.argv.pop(1)))
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
     cause = _run(sys.argv[1:])

@@ -6,9 +6,10 @@ import re
 import socket
 import subprocess
 
-from lyricsdb import freshness, settings
+from lyricsdb import disk, freshness, settings
 from lyricsdb.connection import client_environment, connect_existing, database_folder, exclusive
 from lyricsdb.errors import UserError
+from lyricsdb.privileges import missing_privilege
 from lyricsdb.terminal import note
 from versebase.children import python_process
 
@@ -78,8 +79,11 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
         if process.returncode:
             theirs.close()
             cause = _WRAPPING.sub("", ours.recv(4096).decode(errors="replace"))
+            if disk.says_full(cause):
+                raise UserError(disk.FULL)
             raise UserError(
-                f"dbt failed: {' '.join(cause.split()) or 'its process was stopped'}\n"
+                missing_privilege(cause)
+                or f"dbt failed: {' '.join(cause.split()) or 'its process was stopped'}\n"
                 f"Put that right and run the command again. The log is in "
                 f"{environment['DBT_LOG_PATH']}."
             )

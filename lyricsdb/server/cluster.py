@@ -10,7 +10,7 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lyricsdb import settings
+from lyricsdb import disk, settings
 from lyricsdb.errors import UserError
 from lyricsdb.server.programs import program
 
@@ -89,6 +89,7 @@ def run_in(data: Path, name: str, *arguments: str) -> None:
             path = "/proc/self/cwd"
     executable = program(name)
     with log_file().open("ab") as log:
+        start = log.tell()
         try:
             finished = subprocess.run(
                 [executable, "-D", path, *arguments],
@@ -105,8 +106,11 @@ def run_in(data: Path, name: str, *arguments: str) -> None:
                 "Set VERSEBASE_CACHE to a folder that every user can read."
             ) from error
     if finished.returncode:
-        lines = log_file().read_text(errors="replace").splitlines()[-12:]
+        output = log_file().read_bytes()[start:].decode(errors="replace")
+        lines = output.splitlines()
         causes = [line for line in lines if any(w in line for w in ("FATAL", "PANIC", "error"))]
+        if disk.says_full(output) or (not causes and disk.is_full(data)):
+            raise UserError(disk.FULL)
         cause = (causes or lines or ["no output"])[-1]
         raise UserError(f"The private PostgreSQL server failed: {cause}\nSee {log_file()}.")
 

@@ -2,14 +2,14 @@
 
 import contextlib
 import signal
+import socket
 import time
-from pathlib import Path
 
 import psutil
 from filelock import FileLock
 
 from lyricsdb.errors import UserError
-from lyricsdb.server import cluster
+from lyricsdb.server import cluster, programs
 
 _PATIENCE_SECONDS = 600  # recovery after a crash replays up to max_wal_size of log
 
@@ -22,10 +22,23 @@ def _status_lines() -> list[str]:
         return []
 
 
+def _is_listening() -> bool:
+    """Proof of life that needs no sight of the process, which another container may hold."""
+    with socket.socket(socket.AF_UNIX) as probe:
+        try:
+            probe.connect(str(cluster.socket_folder() / f".s.PGSQL.{_status_lines()[3]}"))
+        except (IndexError, FileNotFoundError, ConnectionRefusedError):
+            return False
+    return True
+
+
 def _is_ours(process: psutil.Process) -> bool:
+    """By the folder itself, not its name: links and mounts give one folder many names."""
     try:
-        return process.name() == "postgres" and Path(process.cwd()) == cluster.data_folder()
-    except psutil.Error:
+        return process.name() == "postgres" and cluster.data_folder().samefile(process.cwd())
+    except psutil.AccessDenied:  # in a container, even root cannot look into the server's process
+        return _status_lines()[:1] == [str(process.pid)] and _is_listening()
+    except (psutil.Error, OSError):
         return False
 
 
@@ -71,10 +84,12 @@ def start(tcp_port: int | None = None) -> int:
     options = [f"--timeout={_PATIENCE_SECONDS}"]
     if tcp_port:
         options += ["-o", f"-h 127.0.0.1 -p {tcp_port:d}"]
+    # A running server also needs its files: it loads libraries and time zones on demand.
+    programs.program("postgres")
     with _lock():
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:
-            if _postmaster() is None:
+            if _postmaster() is None and not _is_listening():
                 if not cluster.data_folder().exists():
                     cluster.create()
                 _clear_remains()
@@ -92,6 +107,11 @@ def stop() -> bool:
     with _lock():
         postmaster = _postmaster()
         if postmaster is None:
+            if _is_listening():
+                raise UserError(
+                    "The server runs out of this command's sight, perhaps in another container.\n"
+                    "Run `versebase db stop` there."
+                )
             return False
         postmaster.send_signal(signal.SIGINT)
         _wait_until_gone([postmaster])

@@ -33,4 +33,5 @@ def command() -> None:
         folders.append(str(program("psql").parent))
     variables["PATH"] = os.pathsep.join(dict.fromkeys(folders))
     for name, value in variables.items():
-        click.echo(f"export {name}={shlex.quote(value)}")
+        # As bytes, because the shell must get each path as the file system spells it.
+        click.echo(os.fsencode(f"export {name}={shlex.quote(value)}"))
