@@ -101,7 +101,7 @@ def _dropping_empty_schemas(connection: Connection) -> str:
     return f"drop schema if exists {', '.join(SCHEMAS)} cascade; drop table public.{VERSION_TABLE};"
 
 
-def _damaged(source: Path, cause: object) -> UserError:
+def _damaged(source: Path, cause: str) -> UserError:
     return UserError(
         f"Cannot restore {source}. It is damaged, or `versebase db backup` did not write it "
         f"({cause}).\nNothing was changed. Copy it again, or restore another backup."
@@ -115,7 +115,7 @@ def _opened(source: Path) -> Iterator[zipfile.ZipFile]:
             archive = zipfile.ZipFile(file)
             unreadable = archive.testzip()
         except Exception as error:  # zipfile and each decompressor fail in ways of their own
-            raise _damaged(source, str(error) or "it ends early") from error
+            raise _damaged(source, "it is not a whole zip file") from error
         if unreadable or _DUMP not in archive.namelist():
             raise _damaged(source, f"{unreadable or _DUMP} cannot be read")
         yield archive

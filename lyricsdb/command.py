@@ -48,19 +48,12 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
 def _explain_database(error: BaseException) -> str | None:
     import psycopg
 
+    from lyricsdb.connection import is_for_lack_of_space
     from lyricsdb.privileges import missing_privilege
 
     if isinstance(error, psycopg.errors.InsufficientPrivilege):
         return missing_privilege(error.diag.message_primary or "")
-    if not isinstance(error, psycopg.OperationalError):
-        return None
-    # A server that cannot write its write-ahead log dies, and may have no time to say why.
-    has_died = error.sqlstate is None and not settings.database_url()
-    if (
-        isinstance(error, psycopg.errors.DiskFull)
-        or disk.says_full(str(error))
-        or (has_died and disk.is_full(settings.home()))
-    ):
+    if isinstance(error, psycopg.OperationalError) and is_for_lack_of_space(error):
         return disk.FULL
     return None
 

@@ -110,6 +110,16 @@ def _open(options: dict[str, Any]) -> Connection:
             time.sleep(0.2)  # it is starting, or recovering from a crash
 
 
+def is_for_lack_of_space(error: psycopg.OperationalError) -> bool:
+    # A server that cannot write its write-ahead log dies, and may have no time to say why.
+    has_died = error.sqlstate is None and not settings.database_url()
+    return (
+        isinstance(error, psycopg.errors.DiskFull)
+        or disk.says_full(str(error))
+        or (has_died and disk.is_full(cluster.data_folder()))
+    )
+
+
 def _create_database(options: dict[str, Any]) -> None:
     name = options["dbname"]
     with _open({**options, "dbname": "postgres"}) as server:
@@ -167,13 +177,14 @@ def connect_unmigrated(database: str | None = None, *, create: bool = True) -> C
                 f"This role lacks the privilege CONNECT on the database {options['dbname']}.\n"
                 "Ask the database's owner to grant it."
             )
-        with contextlib.suppress(psycopg.OperationalError):
+        try:
             if create:
                 _create_database(options)
                 return _open(options)
             _refuse_if_absent(options)
-    if disk.says_full(reason):
-        raise UserError(disk.FULL)
+        except psycopg.OperationalError as error:
+            if is_for_lack_of_space(error):
+                raise UserError(disk.FULL) from error
     step = "VERSEBASE_DATABASE_URL" if settings.database_url() else "the database's name"
     raise UserError(f"Cannot connect to PostgreSQL: {reason}\nCheck {step}.")
 
@@ -192,6 +203,19 @@ def connect_provisionally() -> Iterator[Connection]:
         undo.pop_all()
 
 
+def _require_ownership(connection: Connection) -> None:
+    """A migration alters tables, for which no grant is enough."""
+    for owner, role in connection.execute(
+        "select relowner::regrole::text, quote_ident(current_user) from pg_class "
+        "where oid = to_regclass(%s) and not pg_has_role(relowner, 'usage')",
+        [f"public.{migrations.VERSION_TABLE}"],
+    ):
+        raise UserError(
+            f"This release must migrate the database, which only its tables' owner can do.\n"
+            f"Run `versebase db start` once as the role {owner}; {role} can then go on."
+        )
+
+
 def connect(database: str | None = None, *, create: bool = True) -> Connection:
     """A connection in autocommit mode: group writes with `connection.transaction()`."""
     connection = connect_unmigrated(database, create=create)
@@ -202,6 +226,7 @@ def connect(database: str | None = None, *, create: bool = True) -> Connection:
         with contextlib.suppress(psycopg.errors.InvalidParameterValue):  # servers on Windows
             connection.execute("set client_connection_check_interval = 500")
         if not migrations.is_current(connection):
+            _require_ownership(connection)
             with exclusive(connection, "migration"):
                 migrations.upgrade(lambda: _open(parameters(database)))
     except BaseException:

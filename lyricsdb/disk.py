@@ -11,13 +11,15 @@ _CODES = (errno.ENOSPC, errno.EDQUOT)
 _LOW_BYTES = 48 * 2**20
 
 
-def is_full_error(error: BaseException) -> bool:
-    return isinstance(error, OSError) and error.errno in _CODES
-
-
 def says_full(message: str) -> bool:
     """Whether another program's message names a full disk."""
+    if "No usable temporary directory" in message:  # tempfile's words, whatever the cause
+        return is_full(Path("/tmp"))
     return any(os.strerror(code) in message for code in _CODES)
+
+
+def is_full_error(error: BaseException) -> bool:
+    return isinstance(error, OSError) and (error.errno in _CODES or says_full(error.strerror or ""))
 
 
 def is_full(folder: Path) -> bool:

@@ -8,6 +8,7 @@ import psycopg
 
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
+from lyricsdb.privileges import missing_privilege
 
 
 @contextlib.contextmanager
@@ -18,6 +19,10 @@ def explaining_sql_errors() -> Iterator[None]:
         raise
     except psycopg.Error as error:
         cause = error.diag.message_primary or str(error)
+        if isinstance(error, psycopg.errors.InsufficientPrivilege) and (
+            missing := missing_privilege(cause)
+        ):
+            raise UserError(missing) from error
         step = error.diag.message_hint or "Correct the query."
         if isinstance(error, psycopg.errors.UndefinedTable):
             step = "Check its name and --db. `versebase run FILE` builds the marts."

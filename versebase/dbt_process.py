@@ -4,13 +4,16 @@ The first argument is a socket to the parent. The cause of a failure goes back t
 when it closes, however the parent ended, this process ends too.
 """
 
+import functools
 import gc
 import logging
 import os
 import socket
 import sys
 import threading
+from typing import Any
 
+from lyricsdb import disk
 from lyricsdb.streams import prepare_streams
 
 _FAILED = ("error", "fail", "runtime error")
@@ -21,7 +24,18 @@ def _exit_with(parent: socket.socket) -> None:
     os._exit(1)
 
 
-def _run(arguments: list[str]) -> str | None:
+def _send(parent: socket.socket, cause: str) -> None:
+    parent.sendall(cause.encode(errors="replace")[:2000])
+
+
+def _stop_if_disk_is_full(parent: socket.socket, event: Any) -> None:
+    """dbt would go on to print a traceback, or the same error for each model."""
+    if event.info.level == "error" and disk.says_full(event.info.msg):
+        _send(parent, event.info.msg)
+        os._exit(1)
+
+
+def _run(parent: socket.socket, arguments: list[str]) -> str | None:
     """The first cause of failure; None on success."""
     # Importing dbt makes many objects and no garbage, so collecting would only cost time.
     gc.disable()
@@ -29,7 +43,9 @@ def _run(arguments: list[str]) -> str | None:
 
     gc.freeze()
     gc.enable()
-    outcome = dbtRunner().invoke(arguments)
+    outcome = dbtRunner(callbacks=[functools.partial(_stop_if_disk_is_full, parent)]).invoke(
+        arguments
+    )
     if outcome.success:
         return None
     for result in getattr(outcome.result, "results", []):
@@ -43,9 +59,9 @@ def main() -> None:
     logging.raiseExceptions = False  # or a full disk prints a traceback for each line of the log
     parent = socket.socket(fileno=int(sys.argv.pop(1)))
     threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
-    cause = _run(sys.argv[1:])
+    cause = _run(parent, sys.argv[1:])
     if cause is not None:
-        parent.sendall(cause.encode(errors="replace")[:2000])
+        _send(parent, cause)
         sys.exit(1)
 
 

@@ -1,6 +1,7 @@
 """Starting and stopping the private server."""
 
 import contextlib
+import os
 import signal
 import socket
 import time
@@ -17,7 +18,7 @@ _PATIENCE_SECONDS = 600  # recovery after a crash replays up to max_wal_size of 
 def _status_lines() -> list[str]:
     """postmaster.pid: the process is on its first line, the port on the 4th, the state last."""
     try:
-        return (cluster.data_folder() / "postmaster.pid").read_text().splitlines()
+        return os.fsdecode((cluster.data_folder() / "postmaster.pid").read_bytes()).splitlines()
     except FileNotFoundError:
         return []
 

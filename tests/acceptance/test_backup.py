@@ -1,7 +1,14 @@
+import io
+import subprocess
+import sys
+import time
+import zipfile
+
 import pytest
 
+from lyricsdb import migrations
 from lyricsdb.backup import back_up, restore
-from lyricsdb.connection import connect, database_folder, scalar
+from lyricsdb.connection import connect, connect_unmigrated, database_folder, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
 from tests.acceptance.snapshots import snapshot
@@ -34,3 +41,136 @@ def test_nothing_is_overwritten_and_a_damaged_file_is_refused(db, tmp_path):
     file.write_bytes(file.read_bytes()[:-200])
     with pytest.raises(UserError, match="damaged"):
         restore(file)
+
+
+def zipped(dump, compression=zipfile.ZIP_STORED):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", compression) as archive:
+        archive.writestr("database.dump", dump)
+        archive.writestr("models/genre.skops", b"weights")
+    return file.getvalue()
+
+
+def spoiled(content, start=100):
+    return content[:start] + b"\xff" * 20 + content[start + 20 :]
+
+
+@pytest.fixture(scope="module")
+def dump(new_database, tmp_path_factory):
+    """Its last part is a table's rows, and a role that no longer exists may read the table."""
+    file = tmp_path_factory.mktemp("dump") / "corpus.zip"
+    with new_database() as connection:
+        connection.execute(
+            "create schema z; create role departed;"
+            "create table z.mine as select md5(n::text) from generate_series(1, 9000) as n;"
+            "grant select on z.mine to departed"
+        )
+        back_up(file)
+        connection.execute("drop owned by departed; drop role departed")
+    return zipfile.ZipFile(file).read("database.dump")
+
+
+def assert_no_trace_of(database):
+    with connect_unmigrated("postgres") as server:
+        assert not server.execute("select from pg_database where datname = %s", [database]).rowcount
+    assert not list(database_folder("models").iterdir())
+
+
+DAMAGES = {
+    "empty": lambda dump: b"",
+    "not_a_zip": lambda dump: dump,
+    "truncated": lambda dump: zipped(dump)[:5000],
+    "start_missing": lambda dump: zipped(dump)[5000:],
+    "bad_checksum": lambda dump: spoiled(zipped(dump)),
+    "bad_deflation": lambda dump: spoiled(zipped(dump, zipfile.ZIP_DEFLATED), start=43),
+    "bad_model": lambda dump: zipped(dump).replace(b"weights", b"weighty"),
+    "no_dump": lambda dump: zipped(dump).replace(b"database.dump", b"database.dumb"),
+    "junk_dump": lambda dump: zipped(b"x" * 2000),
+    "empty_dump": lambda dump: zipped(b""),
+    "truncated_dump": lambda dump: zipped(dump[:-50_000]),
+    "bad_rows": lambda dump: zipped(spoiled(dump, start=len(dump) - 50_000)),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGES)
+def test_a_damaged_backup_is_named_and_leaves_nothing(damage, dump, tmp_path, monkeypatch):
+    monkeypatch.setenv("VERSEBASE_DB", damage)
+    (tmp_path / "damaged.zip").write_bytes(DAMAGES[damage](dump))
+    with pytest.raises(UserError, match="It is damaged"):
+        restore(tmp_path / "damaged.zip")
+    assert_no_trace_of(damage)
+
+
+def test_a_restore_that_the_server_refuses_leaves_nothing(dump, tmp_path, monkeypatch):
+    monkeypatch.setenv("VERSEBASE_DB", "refused")
+    file = tmp_path / "corpus.zip"
+    file.write_bytes(zipped(dump))
+    with pytest.raises(UserError, match=r'(?s)role "departed".*--no-grants'):
+        restore(file)
+    assert_no_trace_of("refused")
+    restore(file, grants=False)
+    with connect() as connection:
+        assert scalar(connection, "select count(*) from z.mine") == 9000
+
+
+def test_a_failed_restore_keeps_the_database_and_models_that_were_there(db, dump, tmp_path):
+    (database_folder("models") / "year.skops").write_bytes(b"mine")
+    (tmp_path / "corpus.zip").write_bytes(zipped(dump))
+    with pytest.raises(UserError, match="departed"):
+        restore(tmp_path / "corpus.zip")
+    assert scalar(db, "select count(*) from raw.records") == 0
+    assert [file.name for file in database_folder("models").iterdir()] == ["year.skops"]
+
+
+def test_a_draft_is_cleared_once_its_backup_is_killed_and_not_before(db, cli, tmp_path):
+    mine = tmp_path / ".versebase-mine"
+    mine.mkdir()
+    for name in ("backup", "notes"):
+        (mine / name).touch()
+    with db.transaction():
+        db.execute("lock table raw.records")  # holds pg_dump in the middle of its work
+        command = [sys.executable, "-m", "versebase", "db", "backup", tmp_path / "corpus.zip"]
+        with subprocess.Popen(command) as backup:
+            try:
+                while not (drafts := set(tmp_path.glob(".*/backup")) - {mine / "backup"}):
+                    assert backup.poll() is None
+                    time.sleep(0.02)
+                cli("db", "backup", tmp_path / "other.zip", "--db", "migrated")
+                assert drafts.pop().exists()
+            finally:
+                backup.kill()
+    cli("db", "backup", tmp_path / "corpus.zip")
+    assert {file.name for file in tmp_path.iterdir()} == {mine.name, "corpus.zip", "other.zip"}
+
+
+def test_a_backup_restores_onto_the_oldest_server(built_db, shared_server, cli, tmp_path):
+    lines = "\nSET transaction_timeout = 0;\n"
+    built_db.execute(f"create function mine() returns text language sql as $$select '{lines}'$$")
+    cli("db", "backup", tmp_path / "corpus.zip")
+    owner = shared_server.new_role()
+    database = shared_server.new_database(owner)
+    environment = shared_server.environment(owner, database)
+    cli("db", "restore", tmp_path / "corpus.zip", env=environment)
+    with shared_server.connect(database) as restored:
+        restored.execute("set timezone = 'UTC'")
+        assert snapshot(restored, exact=True) == snapshot(built_db, exact=True)
+        assert scalar(restored, "select mine()") == lines
+    assert "up to date" in cli("status", env=environment).stdout
+
+
+def test_the_first_releases_backup_restores_into_a_later_schema(
+    shared_server, cli, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("VERSEBASE_DB", "released")
+    migrations.upgrade(connect_unmigrated, "0008")
+    with connect_unmigrated() as released:
+        released.execute("create table mine as select 7")
+    back_up(tmp_path / "corpus.zip")
+    database = shared_server.new_database()
+    environment = shared_server.environment("admin", database)
+    cli("db", "start", env=environment)
+    with shared_server.connect(database) as restored:
+        restored.execute("create view raw.of_a_later_migration as select from raw.records")
+        cli("db", "restore", tmp_path / "corpus.zip", env=environment)
+        assert scalar(restored, "table mine") == 7
+        assert migrations.is_current(restored)
