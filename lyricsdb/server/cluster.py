@@ -61,8 +61,9 @@ def make_folder() -> None:
 def socket_folder() -> Path:
     """Where clients find the socket: the data folder, or a short link to it."""
     data = data_folder()
-    # libpq reads a comma in a host as a list of hosts.
-    if len(os.fsencode(data)) <= _LONGEST_SOCKET_FOLDER and "," not in str(data):
+    name = str(data)
+    # libpq reads a comma as a list of hosts, and gets the name in UTF-8 whatever the locale.
+    if len(name) <= _LONGEST_SOCKET_FOLDER and "," not in name and name.isascii():
         return data
     links = Path("/tmp") / f"versebase-{os.geteuid()}"
     links.mkdir(mode=0o700, exist_ok=True)
