@@ -26,7 +26,9 @@ known as (
            min(duration_ms) as duration_ms,
            min(spotify_id) as spotify_id,
            jsonb_build_object(
-               'lyrics', bool_or(lyrics is not null or is_instrumental or 'lyrics' = any(overridden)),
+               'lyrics', bool_or(
+                   lyrics is not null or is_instrumental or 'lyrics' = any(overridden)
+               ),
                'genres', bool_or(genres is not null),
                'year', bool_or(release_year is not null),
                'acoustic', bool_or(energy is not null)

@@ -31,6 +31,20 @@ _MODELS = "models"
 _DRAFT_PREFIX = ".versebase-"
 _DRAFT = "backup"
 _DRAFT_LOCK = "lock"
+# Every relation, and whatever else would go with our schemas: functions, types and sequences.
+_OBJECTS = """
+    select relnamespace::regnamespace || '.' || relname from pg_class
+    where relkind in ('r', 'v', 'm', 'p') and relpersistence <> 't'
+        and relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema')
+    union
+    select (pg_identify_object(classid, objid, 0)).identity from pg_depend
+    where refclassid = 'pg_namespace'::regclass and refobjid::regnamespace::text = any(%s)
+        and deptype = 'n' and not exists (
+            select from pg_depend as owned
+            where (owned.classid, owned.objid) = (pg_depend.classid, pg_depend.objid)
+                and owned.deptype = 'i'
+        )
+"""
 
 
 def _clear_abandoned_drafts(parent: Path) -> None:
@@ -72,19 +86,12 @@ def back_up(target: Path) -> None:
 
 def _require_unused(connection: Connection) -> None:
     """Any command creates the fixed tables and views, so empty ones do not count as use."""
-    from lyricsdb.tables import metadata
+    from lyricsdb.tables import DERIVED_OBJECTS, SCHEMAS, metadata
 
-    relations = {
-        name
-        for (name,) in connection.execute(
-            "select relnamespace::regnamespace || '.' || relname from pg_class "
-            "where relkind in ('r', 'v', 'm', 'p') and relpersistence <> 't' and "
-            "relnamespace::regnamespace::text not in ('pg_catalog', 'information_schema') and "
-            "not (relkind = 'v' and relnamespace::regnamespace::text in ('raw', 'lyrics'))"
-        )
-    } - {f"public.{VERSION_TABLE}"}
-    if relations - metadata.tables.keys() or any(
-        scalar(connection, f"select exists (select from {name})") for name in relations
+    found = {name for (name,) in connection.execute(_OBJECTS, [list(SCHEMAS)])}
+    tables = found - {f"public.{VERSION_TABLE}", *DERIVED_OBJECTS}
+    if tables - metadata.tables.keys() or any(
+        scalar(connection, f"select exists (select from {name})") for name in tables
     ):
         raise UserError(
             f"The database {database_name()!r} is in use, and a restore never overwrites.\n"

@@ -1,4 +1,4 @@
-"""Tying the records in force to songs. The result depends on those records alone, not their order."""
+"""Tying the records in force to songs. The order in which they came plays no part."""
 
 import itertools
 from collections.abc import Iterator
@@ -164,7 +164,9 @@ _ARTIST_SPELLINGS = """
 """
 _TOUCHED_SONGS = """
     select count(*) from (
-        select song_id from retired union select song_id from lyrics.songs join changed using (name_id)
+        select song_id from retired
+        union
+        select song_id from lyrics.songs join changed using (name_id)
     ) as touched
 """
 

@@ -188,7 +188,7 @@ def _may_differ(rows: Sequence[Traits]) -> bool:
 
 
 def tell_apart(given: Iterable[Traits]) -> list[Namesake]:
-    """The songs that these rows describe, the main one first. Rows that show nothing are left out."""
+    """The songs that rows describe, the main one first. A row that shows nothing is in none."""
     rows = list(dict.fromkeys(given))
     if len(rows) == 1 or not _may_differ(rows):
         return [Namesake(rows)]

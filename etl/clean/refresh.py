@@ -71,7 +71,8 @@ _RECORDS = f"""
         where record_id = linked.record_id and cleaner_version = %(cleaner)s
             -- An edit may set a version aside, or deny that it is instrumental.
             and given.overridden is null and case
-                when given.is_instrumental then status = 'instrumental' else given.lyrics is not null
+                when given.is_instrumental then status = 'instrumental'
+                else given.lyrics is not null
             end
         offset 0
     ) as stored on true

@@ -32,7 +32,9 @@ _BY_ID = """
 """
 # Rows under names that no song has now: a mistyped title, or columns that were misread.
 _STRAYS = """
-    select record_id, concat_ws(E'\\n', artist, title, album, lyrics, array_to_string(genres, ','), extra)
+    select
+        record_id,
+        concat_ws(E'\\n', artist, title, album, lyrics, array_to_string(genres, ','), extra)
     from raw.records join lyrics.record_keys as keys using (record_id)
     where not exists (select from lyrics.song_records where record_id = keys.record_id)
         and not exists (

@@ -41,7 +41,7 @@ _SHOWN_CHARACTERS = 60
 
 
 def read_value(field: str, value: str) -> str:
-    """`lyrics=@FILE` reads a file. Any other value stands as it is, since names may start with @."""
+    """`lyrics=@FILE` reads a file. Any other value may well start with @."""
     if not value.startswith("@") or _FIELDS_BY_KEY.get(column_key(field)) != "lyrics":
         return value
     path = Path(value[1:]).expanduser()
@@ -66,7 +66,7 @@ def _column(connection: Connection, name: str) -> str:
     }
     if field or key in _COMPUTED or not key:
         raise UserError(
-            f"{name!r} cannot be set. Correct a chart or playlist in its file, and import that again.\n"
+            f"{name!r} cannot be set. Correct a chart or playlist in its file.\n"
             f"Choose from {', '.join(_OVERRIDES)}, or a column of your own."
         )
     if key not in own and (meant := difflib.get_close_matches(key, [*_OVERRIDES, *own], 1, 0.8)):

@@ -9,7 +9,9 @@ from lyricsdb.connection import Connection, database_folder, scalar
 
 _MODELS = """
     select file, task, run_id from ml.models join ml.runs using (run_id)
-    where exists (select from ml.folds where run_id = models.run_id and song_ids && %(songs)s::int8[])
+    where exists (
+            select from ml.folds where run_id = models.run_id and song_ids && %(songs)s::int8[]
+        )
         -- It learns from every song, also from those that it is not tested on.
         or task = 'playlist' and saved_at > %(since)s
     order by run_id

@@ -44,7 +44,7 @@ _CANDIDATES = """
     )
     select
         new.owner, new.external_id, new.playlist, first_file_id, old.owner, old.playlist,
-        (select count(*) from (select unnest(new.songs) intersect select unnest(old.songs)) as shared)
+        cardinality(array(select unnest(new.songs) intersect select unnest(old.songs)))
             / least(cardinality(new.songs), cardinality(old.songs))::float8
     from new
     join old on new.external_id = old.external_id

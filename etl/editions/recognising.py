@@ -11,8 +11,8 @@ from lyricsdb.records import Record
 
 _SUFFIXES = re.compile(r"(?:\.[a-z]\w{1,7}){1,2}$")
 _VERSION_MARK = re.compile(
-    r"\(\d+\)|^copy of |(?<![a-z])(?:v(?:er(?:sion)?)?[ _.]?\d+|rev\d*|copy(?: \d+)?|final\d*|fix(?:ed)?"
-    r"|correct(?:ed)?|edit(?:ed)?|clean(?:ed)?|new|old|updated?|revised|latest)(?![a-z])"
+    r"\(\d+\)|^copy of |(?<![a-z])(?:v(?:er(?:sion)?)?[ _.]?\d+|rev\d*|copy(?: \d+)?|final\d*"
+    r"|(?:fix|correct|edit|clean)(?:ed)?|new|old|updated?|revised|latest)(?![a-z])"
 )
 _DATE = re.compile(r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
 
@@ -51,7 +51,8 @@ Pair = tuple[list[Row], list[Row]]
 
 class Edition(NamedTuple):
     renames: list[Rename]
-    # False for a file that only shares a few songs with what stood in its place before.
+    # False for a file that only shares a few songs with what stood in its place before, or
+    # that is one song of a folder. --replace then withdraws nothing.
     is_whole: bool
 
 
@@ -146,7 +147,8 @@ def recognise(
         is_edition = share * _share_unchanged(connection, new, editions, pairs) > 0.5 or (
             "numbered" in kinships and share >= 0.5 and _share_alike(pairs, _keep_own_values) > 0.5
         )
-    return Edition(renames, is_whole=share >= 0.5) if is_edition else None
+    is_one_of_a_folder = new.is_loose and new_count == 1 and new.path != editions[0].path
+    return Edition(renames, share >= 0.5 and not is_one_of_a_folder) if is_edition else None
 
 
 def _are_strangers(old: Row, new: Row) -> bool:

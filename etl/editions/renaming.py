@@ -19,12 +19,14 @@ _ONE_SIDED = """
     with fresh as (
         select record_id, artist_id, lower(title) as title
         from new_rows join raw.records using (record_id)
-        where title is not null and not exists (select from old_rows where name_id = new_rows.name_id)
+        where title is not null
+            and not exists (select from old_rows where name_id = new_rows.name_id)
     ),
     lacking as (
         select record_id, artist_id, lower(title) as title
         from old_rows join raw.records using (record_id)
-        where title is not null and not exists (select from new_rows where name_id = old_rows.name_id)
+        where title is not null
+            and not exists (select from new_rows where name_id = old_rows.name_id)
     )
     select record_id from {0} join (select distinct artist_id from {1}) as others using (artist_id)
     union

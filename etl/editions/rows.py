@@ -18,8 +18,8 @@ _NOT_CONTENT = frozenset(
 
 _FILES = """
     select
-        file_id, import_id, first_file_id, files.path, imports.path, is_loose, is_cut_short, columns,
-        is_replacing, is_separate, is_truncated, edition_of
+        file_id, import_id, first_file_id, files.path, imports.path, is_loose, is_cut_short,
+        columns, is_replacing, is_separate, is_truncated, edition_of
     from raw.files join raw.imports using (import_id)
     where {} order by file_id
 """

@@ -19,8 +19,9 @@ _EARLIER = "import_id < %s and first_file_id is not null"
 _IMPORTED = """
     create temp table imported as
     select record_id, file_id,
-        not exists (select from raw.holdings where record_id = ids.record_id and has_facts and has_track)
-            as is_new
+        not exists (
+            select from raw.holdings where record_id = ids.record_id and has_facts and has_track
+        ) as is_new
     from (
         select distinct unnest(record_ids), file_id from raw.files where import_id = {}
     ) as ids (record_id, file_id);
@@ -67,11 +68,14 @@ _HOLD = [
     """,
     f"""
     insert into raw.holdings select record_id, %(file_id)s, true, true from new_rows
-    where not exists (select from raw.holdings where record_id = new_rows.record_id and {_OF_EDITIONS})
+    where not exists (
+        select from raw.holdings where record_id = new_rows.record_id and {_OF_EDITIONS}
+    )
     """,
     "update raw.files set first_file_id = %(first)s where first_file_id = any(%(firsts)s::int8[])",
     """
-    update raw.files set first_file_id = %(first)s, corrected_ids = %(corrected)s, is_news = %(is_news)s
+    update raw.files
+    set first_file_id = %(first)s, corrected_ids = %(corrected)s, is_news = %(is_news)s
     where file_id = %(file_id)s
     """,
 ]
@@ -86,16 +90,26 @@ _NAME_SOURCES = """
     with editions as (
         select
             first_file_id, file_id, is_news, regexp_replace(imports.path, '^.*/', '') as name,
-            2 * cardinality(record_ids) >= max(cardinality(record_ids)) over (partition by first_file_id)
-                as is_whole
+            2 * cardinality(record_ids) >= max(cardinality(record_ids)) over own as is_whole,
+            -- Imports of schema 0008, which count no changes, were never told apart by --separate.
+            min(import_id) filter (where is_separate and changed_count is not null) over own
+                as separate_id
         from raw.files join raw.imports using (import_id)
         where first_file_id in (select first_file_id from raw.files where import_id = %s)
-    )
-    update raw.files set source = name
-    from (
-        select distinct on (first_file_id) first_file_id, name from editions
+        window own as (partition by first_file_id)
+    ),
+    named as (
+        select distinct on (first_file_id)
+            first_file_id,
+            case
+                when exists (select from raw.files where source = name and import_id < separate_id)
+                    then name || ' #' || separate_id
+                else name
+            end as name
+        from editions
         order by first_file_id, is_whole desc, is_news desc, file_id desc
-    ) as named
+    )
+    update raw.files set source = name from named
     where files.first_file_id = named.first_file_id and source is distinct from name
 """
 

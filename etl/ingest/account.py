@@ -63,8 +63,9 @@ class Account:
             )
             more = f" and {len(names) - _MOST_NAMED:,} more" if len(names) > _MOST_NAMED else ""
             yield (
-                f"Taken as a new edition of {', '.join(names[:_MOST_NAMED])}{more}. If it is a source "
-                f"of its own, run `versebase edit undo {self.import_id}` and import it with --separate."
+                f"Taken as a new edition of {', '.join(names[:_MOST_NAMED])}{more}.\n  "
+                f"If it is a source of its own, run `versebase edit undo {self.import_id}` "
+                "and import it with --separate."
             )
         if outcome.renamed_count:
             yield f"Songs whose artist or title it corrects: {outcome.renamed_count:,}."
@@ -76,7 +77,7 @@ class Account:
             for (_, name), owner in list(owners.items())[:_MOST_NAMED]:
                 yield f"Another playlist is named {name!r}, so this one is filed under {owner!r}."
         if outcome.spared_count and self.rejected_count:
-            yield f"Kept {rows(outcome.spared_count)} of the earlier edition, as it has them damaged."
+            yield f"Kept {rows(outcome.spared_count)} of the earlier edition, damaged in this one."
         yield from self._lacking()
 
     def _lacking(self) -> Iterator[str]:

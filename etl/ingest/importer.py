@@ -32,12 +32,14 @@ _MOST_TRACES = 200_000
 
 _UNFINISHED = """
     select import_id from raw.imports
-    where finished_at is null and not exists (select from raw.files where import_id = imports.import_id)
+    where finished_at is null
+        and not exists (select from raw.files where import_id = imports.import_id)
 """
 _DISCARD = """
     with records as (
         delete from raw.records
-        where import_id = any(%(ids)s) and not exists (select from raw.answers where record_id = records.record_id)
+        where import_id = any(%(ids)s)
+            and not exists (select from raw.answers where record_id = records.record_id)
         returning record_id
     ),
     keys as (delete from lyrics.record_keys where record_id in (select record_id from records)),
@@ -45,8 +47,8 @@ _DISCARD = """
     delete from raw.imports where import_id = any(%(ids)s)
 """
 _START = """
-    insert into raw.imports (path, is_replacing, is_separate, edition_of) values (%s, %s, %s, %s)
-    returning import_id
+    insert into raw.imports (path, is_replacing, is_separate, edition_of, changed_count)
+    values (%s, %s, %s, %s, 0) returning import_id
 """
 _FINISH = """
     update raw.imports
@@ -177,7 +179,8 @@ def _import(connection: Connection, reading: Reading) -> Account:
         reason = "no row could be used" if account.rejected_count else "it holds no songs"
         account.failure = account.failure or f"{account.path}: {reason}."
     with correcting(connection):
-        is_erased = not record_ids and reading.forgotten.is_quoted_in(path, by_title=True)
+        is_quoted = reading.forgotten.is_quoted_in(path, by_title=True)
+        is_erased = not record_ids and (is_quoted or account.forgotten_count)
         connection.execute(
             "update raw.imports set is_truncated = %s, path = %s where import_id = %s",
             [account.is_truncated, ERASED_PATH if is_erased else path, import_id],

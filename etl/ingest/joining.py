@@ -52,9 +52,12 @@ _UNJOINED = f"""
     select count(*) over (), concat_ws(' - ', records.artist, records.title), external_id
     from own join filed using (record_id) join raw.records using (record_id)
     where subject = 'id'
-        or subject = 'artist' and artist_id not in (select artist_id from filed where subject = 'song')
+        or subject = 'artist'
+            and artist_id not in (select artist_id from filed where subject = 'song')
         or subject = 'song' and not has_lyrics
-            and exists (select from raw.files where first_file_id is not null and 'lyrics' = any(columns))
+            and exists (
+                select from raw.files where first_file_id is not null and 'lyrics' = any(columns)
+            )
             and not exists (
                 select from filed as other join raw.records as said using (record_id)
                 where other.name_id = filed.name_id
@@ -118,6 +121,11 @@ def _overridden(own: Row, edit: Row, fields: Sequence[str]) -> Iterator[str]:
             yield _FIELD_NAMES.get(name, name)
 
 
+def _unjoined(connection: Connection, import_id: int) -> Iterator[str]:
+    for count, names, known_id in connection.execute(_UNJOINED, {"import_id": import_id}):
+        yield f"{rows(count)} joined no song of another file, such as {names or known_id!r}."
+
+
 def _contradictions(connection: Connection, import_id: int) -> Iterator[str]:
     pairs = connection.execute(_PAIRS, {"import_id": import_id}).fetchall()
     found: dict[tuple[str, bool], dict[int, str]] = {}
@@ -136,9 +144,10 @@ def _contradictions(connection: Connection, import_id: int) -> Iterator[str]:
     ranked = sorted(found.items(), key=lambda item: (-len(item[1]), item[0]))
     for (name, is_edited), examples in ranked[:_MOST_NAMED]:
         verdict = "is overridden by your edits" if is_edited else "contradicts another source"
-        yield f"Its {name} {verdict} in {least}{rows(len(examples))}, such as {min(examples.values())}."
+        count, example = rows(len(examples)), min(examples.values())
+        yield f"Its {name} {verdict} in {least}{count}, such as {example}."
     if any(not is_edited for _, is_edited in found):
-        yield "If it corrects that source, import it with --edition-of ID, or use `versebase edit set`."
+        yield "If it corrects that source, import it with --edition-of ID."
 
 
 def joining_remarks(
@@ -153,16 +162,6 @@ def joining_remarks(
         file_records(connection)
         connection.execute(_JOIN_IDS)
         for account in accounts:
-            for count, names, known_id in connection.execute(
-                _UNJOINED, {"import_id": account.import_id}
-            ):
-                remarks.append(
-                    (
-                        account,
-                        f"{rows(count)} joined no song of another file, such as {names or known_id!r}.",
-                    )
-                )
-            remarks += [
-                (account, found) for found in _contradictions(connection, account.import_id)
-            ]
+            for find in (_unjoined, _contradictions):
+                remarks += [(account, found) for found in find(connection, account.import_id)]
     return remarks

@@ -9,7 +9,7 @@ _ARTIST_FIELDS = {"artist", "artist_genre"}
 _LEAST_DISTINCT_SHARE = 0.8
 
 NOTES = {
-    "id": "has ids in place of names, so its rows join the songs that have these ids in another file",
+    "id": "has ids in place of names, so its rows join the songs that have these ids",
     "artist": "has no titles, so each row describes all of an artist's songs",
     "year": "has no artists or titles, so each row describes all of a year's songs",
 }

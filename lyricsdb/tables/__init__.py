@@ -8,4 +8,7 @@ from lyricsdb.tables.base import SCHEMAS, metadata
 for _module in pkgutil.iter_modules(__path__):
     importlib.import_module(f"{__name__}.{_module.name}")
 
-__all__ = ["SCHEMAS", "metadata"]
+# What the migrations make beside the tables.
+DERIVED_OBJECTS = ("raw.in_force", "lyrics.statements", "raw.refuse_change()")
+
+__all__ = ["DERIVED_OBJECTS", "SCHEMAS", "metadata"]

@@ -158,6 +158,16 @@ def test_a_backup_restores_onto_the_oldest_server(built_db, shared_server, cli, 
     assert "up to date" in cli("status", env=environment).stdout
 
 
+@pytest.mark.parametrize(
+    "mine", ["view raw.mine as select", "function ml.mine() returns int return 1", "type ml.mine"]
+)
+def test_a_restore_drops_nothing_of_the_users(db, tmp_path, mine):
+    back_up(tmp_path / "corpus.zip")
+    db.execute(f"create {mine}")
+    with pytest.raises(UserError, match="never overwrites"):
+        restore(tmp_path / "corpus.zip")
+
+
 def test_the_first_releases_backup_restores_into_a_later_schema(
     shared_server, cli, tmp_path, monkeypatch
 ):
@@ -170,7 +180,7 @@ def test_the_first_releases_backup_restores_into_a_later_schema(
     environment = shared_server.environment("admin", database)
     cli("db", "start", env=environment)
     with shared_server.connect(database) as restored:
-        restored.execute("create view raw.of_a_later_migration as select from raw.records")
+        assert scalar(restored, "select to_regclass('raw.in_force')")
         cli("db", "restore", tmp_path / "corpus.zip", env=environment)
         assert scalar(restored, "table mine") == 7
         assert migrations.is_current(restored)

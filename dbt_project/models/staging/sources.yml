@@ -11,6 +11,7 @@ sources:
       - name: choices
       - name: group_records
       - name: record_keys
+      - name: song_records
       - name: songs
       - name: statements
       - name: texts

@@ -84,5 +84,5 @@ left join genres on songs.song_id = genres.song_id
 left join non_music on songs.song_id = non_music.song_id
 left join ranks on songs.song_id = ranks.song_id
 left join versions on songs.song_id = versions.song_id
-left join {{ source('raw', 'records') }} as records on songs.record_id = records.record_id
+left join {{ source('lyrics', 'song_records') }} as records on songs.record_id = records.record_id
 left join {{ source('lyrics', 'texts') }} as texts on songs.text_id = texts.text_id
