@@ -24,8 +24,16 @@ _FILED = """
         false as is_merged, false as is_spelled, null::int8 as part
     from raw.in_force
     left join raw.edits on edits.record_id = in_force.record_id
-    join lyrics.record_keys as keys on keys.record_id = coalesce(anchor_id, in_force.record_id);
+    join lyrics.record_keys as keys on keys.record_id = coalesce(anchor_id, in_force.record_id)
+    where {};
     analyze filed (record_id, shown_id, origin, subject, name_id, artist_id)
+"""
+_NEAR = """
+    in_force.record_id = any(array(
+        select record_id from lyrics.record_keys where name_id = any(array({}))
+        union all
+        select record_id from raw.edits
+    ))
 """
 _FOLLOW_RENAMES = """
     update filed set (shown_id, name_id, artist_id, ids)
@@ -70,12 +78,16 @@ def traits_of(
     return Traits(artist, title or "", source, album, lyrics, year, tuple(ids or ()))
 
 
-def file_records(connection: Connection) -> None:
-    """Fill the temporary table `filed`, with a row for each record in force."""
-    connection.execute(_FILED)
+def file_records(connection: Connection, near: str | None = None) -> None:
+    """Fill the temporary table `filed`, with a row for each record in force.
+
+    `near` is a query of name ids. Rows that cannot be filed under those may then be left out.
+    """
+    refiler = Refiler.of(connection)
+    condition = _NEAR.format(near) if near and not refiler.artist_ids else "true"
+    connection.execute(_FILED.format(condition))
     for (file_id,) in connection.execute(_RENAMING_FILES).fetchall():
         connection.execute(_FOLLOW_RENAMES, [file_id])
-    refiler = Refiler.of(connection)
     if not refiler.artist_ids:
         return
 

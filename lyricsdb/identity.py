@@ -54,8 +54,9 @@ _EDITION = re.compile(
 )
 _CREDIT = re.compile(
     r"""(?:feat|ft)[. ] | featuring[ ]
-    # Services write `with Bo`, and titles `With Fire`. Any other guest needs a name of two words.
-    | (?:(?-i:with[ ](?![a-z])) | with[ ](?!the[ ])(?=\S+[ ]\S))
+    # Services write `with Bo`, and titles `With Fire`. After `With`, only a name is a guest.
+    | (?:(?-i:with[ ](?!the[ ]) | With[ ](?=[A-Z.]{2}))
+      | with[ ](?!the[ ])(?=\S+[ ]\S|[^\0-\u052f]))
       (?!(?:me|you|u|him|her|us|them|it|my|your|his|our|their|an?|no|all|this|that|these|those
         |one|both|each|another|love|some\w*|every\w*|any\w*)\b)
     | from[ ](?:["“]|.*\b(?:soundtrack|motion[ ]picture)\b)

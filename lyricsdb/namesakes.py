@@ -20,7 +20,8 @@ _GENERIC_TITLE = re.compile(
     r"|epilogue|overture|finale|reprise|medley|freestyle|instrumental|untitled|unknown|notitle"
     r"|(?:bonus|hidden|audio)?track)(?:no)?\d*|\d\d?"
 )
-_UNSUNG = re.compile(r"\[[^\[\]\n]{0,200}\]|\A[^\n]{0,200}? Lyrics|\d*Embed\s*\Z|\d+")
+_HEADING = re.compile(r"\A[^\n]{1,300}? Lyrics")  # as Genius has it
+_UNSUNG = re.compile(rf"\[[^\[\]\n]{{0,200}}\]|{_HEADING.pattern}|Embed\s*\Z|\d+")
 _MASKED_WORD = re.compile(r"[^\W\d_]\*{2,}|[^\W\d_]\*[^\W\d_]|(?<!\S)\*{3,6}(?!\S)(?= ?\w)")
 _NOTICE = re.compile(r"\b(?:lyrics?|instrumental)\b", re.IGNORECASE)
 _LONGEST_NOTICE = 300
@@ -47,7 +48,10 @@ class Traits:
 
     @cached_property
     def sung(self) -> str:
-        """The lyrics without labels; nothing for a notice such as "No lyrics yet"."""
+        """The lyrics without labels; nothing for "No lyrics yet", or for another title's page."""
+        heading = _HEADING.match(self.lyrics or "")
+        if heading and identity.title_key(self.title)[:8] not in identity.normalise(heading[0]):
+            return ""
         text = _UNSUNG.sub(" ", self.lyrics or "")
         is_notice = len(text) < _LONGEST_NOTICE and _NOTICE.search(text)
         return "" if is_notice or len(words(text[:_LONGEST_NOTICE])) < 3 else text

@@ -106,6 +106,8 @@ def correcting(connection: Connection) -> Iterator[None]:
     with connection.transaction():
         connection.execute(_ONE_WRITER)
         connection.execute("set local versebase.is_correcting = on")
+        # A plan made without its values would search a long list of ids item by item.
+        connection.execute("set local plan_cache_mode = force_custom_plan")
         yield
 
 

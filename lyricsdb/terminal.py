@@ -28,6 +28,10 @@ def printable(value: object) -> str:
     return "" if value is None else _CONTROL.sub("\ufffd", str(value))
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun if count == 1 else noun + 's'}"
+
+
 def note(message: str) -> None:
     err.print(printable(message), soft_wrap=True)
 

@@ -297,6 +297,9 @@ def create_tables():
         schema="raw",
         comment="One row for each record that a file still states. It follows from raw.files, in order.",
     )
+    op.create_index(
+        op.f("holdings_record_id_idx"), "holdings", ["record_id"], unique=False, schema="raw"
+    )
     op.create_table(
         "renames",
         sa.Column(
@@ -315,6 +318,48 @@ def create_tables():
         sa.PrimaryKeyConstraint("file_id", "old_record_id", name=op.f("renames_pkey")),
         schema="raw",
         comment="One row for each song whose names a new edition corrected. Edits follow the song.",
+    )
+    op.create_table_comment(
+        "annotations",
+        "One row for each annotated text, so that a new family needs no second parse. [made by versebase]",
+        existing_comment="One row for each annotated text, so that a new family needs no second parse.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "builds",
+        "One row for the last complete run of the ETL, and one for each table that dbt built from it. [made by versebase]",
+        existing_comment="One row for the last complete run of the ETL, and one for each table that dbt built from it.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "catalog",
+        "One row for each scalar feature. [made by versebase]",
+        existing_comment="One row for each scalar feature.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "evidence",
+        "One row for each text and kind of finding, as parallel arrays with an item for each span. [made by versebase]",
+        existing_comment="One row for each text and kind of finding, as parallel arrays with an item for each span.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "failures",
+        "One row for each text on which a family failed. Its songs have the status failed. [made by versebase]",
+        existing_comment="One row for each text on which a family failed. Its songs have the status failed.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "families",
+        "One row for each known family. Its values are in the table features.<name>. [made by versebase]",
+        existing_comment="One row for each installed family. Its values are in the table features.<name>.",
+        schema="features",
+    )
+    op.create_table_comment(
+        "terms",
+        "One row for each text and bag-of-words model, as parallel arrays. [made by versebase]",
+        existing_comment="One row for each text and bag-of-words model, as parallel arrays.",
+        schema="features",
     )
     op.create_table_comment(
         "song_aliases",
@@ -411,6 +456,12 @@ def create_tables():
         "One row for each song that an imported record in force names.",
         existing_comment="One row for each song that any record names.",
         schema="lyrics",
+    )
+    op.create_table_comment(
+        "models",
+        "One row for each saved model. A task's latest predicts, unless it is a side experiment's.",
+        existing_comment="One row for each saved model. The latest of a task is the one that predicts.",
+        schema="ml",
     )
     op.add_column(
         "imports",
@@ -567,12 +618,14 @@ IN_FORCE = """
         order by source, artist, title, answer_id desc
     ),
     others as (
-        select record_id, 'answer' as origin from answered
-        union
-        select record_id, 'file' from raw.records
-        where not exists (select from raw.imports where import_id = records.import_id)
-            and not exists (select from raw.answers where record_id = records.record_id)
-            and not exists (select from raw.edits where record_id = records.record_id)
+        select distinct record_id, 'answer' as origin from answered
+        union all
+        select record_id, 'file' from (
+            select record_id from raw.records
+            where not exists (select from raw.imports where import_id = records.import_id)
+            except select record_id from raw.answers
+            except select record_id from raw.edits
+        ) as inserted
     )
     select
         record_id, 'file' as origin, files.import_id as step_id,
@@ -675,7 +728,7 @@ FILES = rf"""
     order by import_id;
 
     update raw.files set first_file_id = file_id;
-    insert into raw.holdings select unnest(record_ids), file_id, true, true from raw.files
+    insert into raw.holdings select unnest(record_ids), file_id, true, true from raw.files order by 1
 """
 
 # Spotify's listening history says where its listener was.

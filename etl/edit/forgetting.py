@@ -15,6 +15,7 @@ from lyricsdb.errors import UserError
 from lyricsdb.finding import find_song, not_found, songs_named
 from lyricsdb.namesakes import Namesake, likeliest, own_marks
 from lyricsdb.refiling import Refiler
+from lyricsdb.terminal import counted
 
 _SHORTEST_LASTING_ID = 8  # a shorter one may be another song's number in the next file
 
@@ -24,7 +25,7 @@ _LINKED = "select record_id from lyrics.song_records where song_id = any(%s::int
 _BY_ID = """
     select record_id from lyrics.record_keys
     where subject = 'id' and ids[1] = any(%s::text[])
-        and record_id not in (select record_id from lyrics.song_records)
+        and not exists (select from lyrics.song_records where record_id = record_keys.record_id)
         and ids[1] not in (
             select unnest(ids) from lyrics.record_keys join lyrics.song_records using (record_id)
             where song_id <> all(%s::int8[]) and ids && %s::text[]
@@ -135,7 +136,9 @@ def plan_erasure(
         raise no_artist(
             artist, (row[0] for row in connection.execute("select name from lyrics.artists"))
         )
-    subject = f"{title!r} by {artist}" if title else f"{artist}, with {len(song_ids):,} songs"
+    subject = (
+        f"{title!r} by {artist}" if title else f"{artist}, with {counted(len(song_ids), 'song')}"
+    )
     artist_ids = list({identity.artist_id(row.traits.artist) for row in rows.values()})
     spared = [
         r for r in load_rows(connection, _OF_ARTISTS, [artist_ids]) if r.record_id not in rows
@@ -192,8 +195,10 @@ def forget(
         erasure = plan_erasure(connection, artist, title, known_id)
         witnesses = files_that_saw(connection, erasure.song_ids, erasure.rows)
         count = len(erasure.song_ids)
-        what = f"an artist of {count:,} songs" if erasure.is_whole_artist else "a song"
-        entry = append_edit(connection, "forget", f"{what}, {len(erasure.rows):,} rows in all")
+        what = f"an artist of {counted(count, 'song')}" if erasure.is_whole_artist else "a song"
+        entry = append_edit(
+            connection, "forget", f"{what}, {counted(len(erasure.rows), 'row')} in all"
+        )
         hashes = frozenset(_hashes(erasure, artist))
         erase(connection, entry.id, erasure.song_ids, erasure.rows, forgotten.Forgotten(hashes))
     return entry, witnesses

@@ -19,7 +19,9 @@ _ROWS = f"""
     join raw.records using (record_id)
     join lyrics.record_keys using (record_id)
     where songs.name_id = %s and subject = 'song'
-        and record_id in (select record_id from raw.in_force where origin = 'file')
+        and not exists (
+            select from raw.in_force where record_id = records.record_id and origin <> 'file'
+        )
     order by lyrics is null, ids is null, album is null, record_id
 """
 

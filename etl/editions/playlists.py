@@ -54,12 +54,11 @@ _CANDIDATES = """
     order by 1, 2, 3, 4, 5, 6
 """
 _DROPPED = """
-    select record_id, first_file_id,
-        not exists (
-            select from new_tracks
-            where (playlist, name_id) = (matched.new_playlist, old_tracks.name_id)
-        )
-    from old_tracks join matched using (first_file_id, owner, external_id, playlist)
+    select record_id, first_file_id, listed.name_id is null
+    from old_tracks
+    join matched using (first_file_id, owner, external_id, playlist)
+    left join (select distinct playlist, name_id from new_tracks) as listed
+        on (listed.playlist, listed.name_id) = (new_playlist, old_tracks.name_id)
     where not exists (select from new_tracks where record_id = old_tracks.record_id)
 """
 _DROP_TRACKS = """
@@ -155,6 +154,7 @@ def replace_playlists(connection: Connection, file: File, spared: set[int]) -> E
     )
     keys = ((c.first_file_id, c.old_owner, c.external_id, c.old_name, c.name) for c in same)
     copy_rows(connection, "matched", columns, keys)
+    connection.execute("analyze matched")
     gone = connection.execute(_DROPPED).fetchall()
     lacking = [record_id for record_id, _, is_lacking in gone if is_lacking]
     kept = set(lacking) if file.is_cut_short else set()

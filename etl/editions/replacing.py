@@ -85,7 +85,10 @@ def _gone_rows(
 ) -> Iterator[tuple[Row, list[Row], set[int]]]:
     """Each old row that is gone, the new rows under its names, and which of them are not new."""
     renamed = {rename.old.name_id: rename.new.name_id for rename in edition.renames}
-    for batch in batched(connection.execute(_GONE).fetchall(), _ROWS_A_QUERY):
+    gone = connection.execute(_GONE).fetchall()
+    if len(gone) > 10 * _ROWS_A_QUERY:
+        connection.execute("create index on old_rows (name_id); create index on new_rows (name_id)")
+    for batch in batched(gone, _ROWS_A_QUERY):
         names = list({renamed.get(name_id, name_id) for name_id, _ in batch})
         new_rows = by_song(load_rows(connection, _BY_NAME, [names]))
         kept = {record_id for (record_id,) in connection.execute(_KEPT, [names])}

@@ -81,9 +81,23 @@ _HOLD = [
 ]
 _HOLD_ALL = """
     insert into raw.holdings select {distinct} unnest(record_ids), file_id, true, true
-    from raw.files where import_id = {import_id};
+    from raw.files where import_id = {import_id} order by 1;
     update raw.files set first_file_id = file_id, corrected_ids = null, is_news = true
     where import_id = {import_id}
+"""
+# The same rows as a file's last edition, which nothing has corrected since.
+_REPEAT = """
+    update raw.files as new
+    set (first_file_id, corrected_ids, is_news)
+        = (old.first_file_id, array[old.first_file_id], false)
+    from raw.files as old join raw.imports using (import_id)
+    where new.file_id = %s and old.file_id < new.file_id and old.first_file_id is not null
+        and changed_count is not null and (old.path, old.columns) = (new.path, new.columns)
+        and not exists (
+            select from raw.files as later
+            where later.file_id > old.file_id and old.first_file_id = any(later.corrected_ids)
+        )
+        and old.record_ids = new.record_ids
 """
 # All editions are one source. It goes by the latest that was neither a mere copy nor a small part.
 _NAME_SOURCES = """
@@ -144,6 +158,14 @@ def _may_share_playlists(files: list[File]) -> bool:
     return len(listing) > 1
 
 
+def _is_repeat(connection: Connection, files: list[File]) -> bool:
+    """Most runs name a file that has not changed, and then its rows need no comparing."""
+    file, *others = files
+    if others or file.is_replacing or file.is_separate or file.edition_of:
+        return False
+    return bool(connection.execute(_REPEAT, [file.file_id]).rowcount)
+
+
 def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) -> Outcome:
     files = load_files(connection, "import_id = %s", [import_id])
     earlier: dict[int, list[File]] = {}
@@ -157,7 +179,7 @@ def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) 
         distinct = "distinct" if has_repeats else ""
         held = connection.execute(_HOLD_ALL.format(distinct=distinct, import_id=import_id))
         outcome.new_count = held.rowcount
-    else:
+    elif not _is_repeat(connection, files):
         refresh_keys(connection)
         connection.execute(_IMPORTED.format(import_id))
         changed: set[int] = set()

@@ -6,12 +6,9 @@ from pathlib import Path
 
 from etl.editions.settling import Outcome
 from etl.ingest.rows import Rejection
+from lyricsdb.terminal import counted
 
 _MOST_NAMED = 3
-
-
-def rows(count: int) -> str:
-    return f"{count:,} row" if count == 1 else f"{count:,} rows"
 
 
 @dataclass
@@ -77,14 +74,15 @@ class Account:
             for (_, name), owner in list(owners.items())[:_MOST_NAMED]:
                 yield f"Another playlist is named {name!r}, so this one is filed under {owner!r}."
         if outcome.spared_count and self.rejected_count:
-            yield f"Kept {rows(outcome.spared_count)} of the earlier edition, damaged in this one."
+            spared = counted(outcome.spared_count, "row")
+            yield f"Kept {spared} of the earlier edition, damaged in this one."
         yield from self._lacking()
 
     def _lacking(self) -> Iterator[str]:
-        lacking = f"Kept {rows(self.outcome.lacking_count)} of the earlier edition that it lacks"
+        lacking = counted(self.outcome.lacking_count, "row")
         if not self.is_replacing:
             if self.outcome.lacking_count:
-                yield f"{lacking}; --replace withdraws such rows."
+                yield f"Kept {lacking} that it lacks. With --replace, such rows are withdrawn."
         elif self.is_truncated:
             yield "--replace withdrew nothing that it lacks, since it could not be read to the end."
         elif self.outcome.lacking_count or not self.outcome.editions:

@@ -11,7 +11,7 @@ import psycopg
 from etl.editions.settling import settle
 from etl.editions.sparing import traces
 from etl.ingest.account import Account
-from etl.ingest.joining import joining_remarks
+from etl.ingest.joining import CONTRADICTS, joining_remarks
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import Reading, sample_of
 from etl.ingest.rows import Rejection, storable, unquoted
@@ -95,8 +95,11 @@ def import_files(
             report(storable(str(account)))
             _tell_remarks(account)
         news = [account for account in accounts if account.is_news]
-        for account, remark in joining_remarks(connection, news):
-            report(storable(f"{account.path}: {remark}" if len(accounts) > 1 else f"  {remark}"))
+        remarks = joining_remarks(connection, news)
+    for account, remark in remarks:
+        report(storable(f"{account.path}: {remark}" if len(accounts) > 1 else f"  {remark}"))
+    if any(remark.startswith(CONTRADICTS) for _, remark in remarks):
+        note("Sources vote. To let a file correct another, import it with --edition-of ID.")
     if failures := [account.failure for account in accounts if account.failure]:
         raise UserError(storable("\n".join(failures)))
     return accounts

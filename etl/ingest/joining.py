@@ -5,13 +5,16 @@ import functools
 from collections.abc import Iterator, Sequence
 
 from etl.editions.rows import Row, load_rows
-from etl.ingest.account import Account, rows
+from etl.ingest.account import Account
 from lyricsdb import settings
 from lyricsdb.bulk import batched
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.filing import file_records
 from lyricsdb.identity import normalise
 from lyricsdb.keys import refresh_keys
+from lyricsdb.terminal import counted
+
+CONTRADICTS = "It contradicts another source on"
 
 _MOST_COMPARED = 20_000
 _MOST_NAMED = 5
@@ -21,6 +24,12 @@ _HAS_COMPANY = """
     select count(distinct first_file_id) > 1 or not bool_or(columns @> '{artist,title}')
         or exists (select from raw.answers) or exists (select from raw.edits)
     from raw.files where first_file_id is not null
+"""
+_OWN = """
+    create temp table own as
+    select distinct record_id, import_id, name_id, subject, 'lyrics' = any(columns) as has_lyrics
+    from raw.files, unnest(record_ids) as held (record_id) join lyrics.record_keys using (record_id)
+    where import_id = any(%s::int8[])
 """
 # A row that has only an id counts as a row of the song that has this id.
 _JOIN_IDS = """
@@ -37,42 +46,65 @@ _JOIN_IDS = """
         having min(name_id) = max(name_id)
     )
     update filed set subject = 'joined', name_id = owners.name_id
-    from owners where subject = 'id' and ids[1] = id;
-    create index on filed (record_id);
-    create index on filed (name_id)
+    from owners where subject = 'id' and ids[1] = id
 """
-_OWN = """
-    with own as (
-        select distinct record_id, 'lyrics' = any(columns) as has_lyrics
-        from raw.files, unnest(record_ids) as record_id where import_id = %(import_id)s
-    )
+# What each source says of the songs that have several. The other columns of a chart or playlist
+# describe the entry, such as when it was added.
+_SAID = """
+    create temp table said as
+    select distinct on (name_id, source, import_id, size, genres, release_year, extra) *
+    from (
+        select
+            record_id, filed.name_id, filed.source, own.import_id, origin, genres, release_year,
+            octet_length(lyrics) as size,
+            case when chart is null and playlist is null then extra end as extra
+        from filed join raw.records using (record_id) left join own using (record_id)
+        where has_facts and filed.name_id in (
+            select name_id from filed group by 1 having min(source) <> max(source)
+        )
+    ) as rows;
+    create index on said (name_id);
+    analyze said
 """
-_UNJOINED = f"""
-    {_OWN}
-    select count(*) over (), concat_ws(' - ', records.artist, records.title), external_id
-    from own join filed using (record_id) join raw.records using (record_id)
-    where subject = 'id'
-        or subject = 'artist'
-            and artist_id not in (select artist_id from filed where subject = 'song')
-        or subject = 'song' and not has_lyrics
+_UNJOINED = """
+    with mine as (
+        select record_id, filed.subject, filed.name_id, artist_id, has_lyrics
+        from own join filed using (record_id) where import_id = %s
+    ),
+    unjoined as (
+        select record_id from mine where subject = 'id'
+        union all
+        select record_id from mine
+        where subject = 'artist'
+            and not exists (select from filed where subject = 'song' and artist_id = mine.artist_id)
+        union all
+        select record_id from mine
+        where subject = 'song' and not has_lyrics
             and exists (
                 select from raw.files where first_file_id is not null and 'lyrics' = any(columns)
             )
+            and not exists (select from said where name_id = mine.name_id)
             and not exists (
-                select from filed as other join raw.records as said using (record_id)
-                where other.name_id = filed.name_id
-                    and (other.source <> filed.source or said.lyrics is not null)
+                select from filed join raw.records using (record_id)
+                where name_id = mine.name_id and lyrics is not null
             )
+    )
+    select count(*) over (), concat_ws(' - ', artist, title), external_id
+    from unjoined join raw.records using (record_id)
     order by line limit 1
 """
 _PAIRS = f"""
-    {_OWN}
-    select own.record_id, other.record_id, other.source, edits.fields
-    from own
-    join filed using (record_id)
-    join filed as other using (name_id)
+    select mine.record_id, other.record_id, mine.name_id, other.source, edits.fields
+    from said as mine
+    join said as other using (name_id)
     left join raw.edits on edits.record_id = other.record_id
-    where filed.has_facts and other.has_facts and filed.source <> other.source
+    where mine.import_id = %s and mine.source <> other.source and (
+        other.origin = 'edit'
+        or mine.size + other.size > 0
+        or mine.genres <> other.genres
+        or mine.release_year <> other.release_year
+        or mine.extra <> other.extra
+    )
     limit {_MOST_COMPARED}
 """
 
@@ -122,32 +154,31 @@ def _overridden(own: Row, edit: Row, fields: Sequence[str]) -> Iterator[str]:
 
 
 def _unjoined(connection: Connection, import_id: int) -> Iterator[str]:
-    for count, names, known_id in connection.execute(_UNJOINED, {"import_id": import_id}):
-        yield f"{rows(count)} joined no song of another file, such as {names or known_id!r}."
+    for count, names, known_id in connection.execute(_UNJOINED, [import_id]):
+        example = names or known_id
+        yield f"{counted(count, 'row')} joined no song of another file, such as {example!r}."
 
 
 def _contradictions(connection: Connection, import_id: int) -> Iterator[str]:
-    pairs = connection.execute(_PAIRS, {"import_id": import_id}).fetchall()
+    pairs = connection.execute(_PAIRS, [import_id]).fetchall()
     found: dict[tuple[str, bool], dict[int, str]] = {}
     for batch in batched(pairs, 2_000):
         ids = [record_id for pair in batch for record_id in pair[:2]]
         stored = {
             row.record_id: row for row in load_rows(connection, "select unnest(%s::int8[])", [ids])
         }
-        for own_id, other_id, source, fields in batch:
+        for own_id, other_id, name_id, source, fields in batch:
             own, other = stored[own_id], stored[other_id]
             for name in _overridden(own, other, fields) if fields else _disagreements(own, other):
                 title = own.record.title or other.record.title or own.record.external_id
                 example = repr(title) if fields else f"{title!r} in {source}"
-                found.setdefault((name, bool(fields)), {})[own_id] = example
+                found.setdefault((name, bool(fields)), {})[name_id] = example
     least = "at least " if len(pairs) == _MOST_COMPARED else ""
     ranked = sorted(found.items(), key=lambda item: (-len(item[1]), item[0]))
     for (name, is_edited), examples in ranked[:_MOST_NAMED]:
-        verdict = "is overridden by your edits" if is_edited else "contradicts another source"
-        count, example = rows(len(examples)), min(examples.values())
-        yield f"Its {name} {verdict} in {least}{count}, such as {example}."
-    if any(not is_edited for _, is_edited in found):
-        yield "If it corrects that source, import it with --edition-of ID."
+        opponent = "Your edits override its" if is_edited else CONTRADICTS
+        count, example = counted(len(examples), "song"), min(examples.values())
+        yield f"{opponent} {name} in {least}{count}, such as {example}."
 
 
 def joining_remarks(
@@ -159,8 +190,13 @@ def joining_remarks(
     remarks = []
     refresh_keys(connection)
     with connection.transaction(force_rollback=True):
-        file_records(connection)
-        connection.execute(_JOIN_IDS)
+        connection.execute(_OWN, [[account.import_id for account in accounts]])
+        connection.execute("analyze own")
+        has_nameless = scalar(connection, "select bool_or(subject <> 'song') from own")
+        file_records(connection, near=None if has_nameless else "select name_id from own")
+        if has_nameless:
+            connection.execute(_JOIN_IDS)
+        connection.execute(_SAID)
         for account in accounts:
             for find in (_unjoined, _contradictions):
                 remarks += [(account, found) for found in find(connection, account.import_id)]

@@ -50,7 +50,7 @@ files = table(
 holdings = table(
     "raw.holdings",
     "One row for each record that a file still states. It follows from raw.files, in order.",
-    required("record_id", sa.BigInteger, "The row of raw.records."),
+    required("record_id", sa.BigInteger, "The row of raw.records.", index=True),
     required("file_id", sa.BigInteger, "The earliest edition since which it has been stated."),
     required("has_facts", sa.Boolean, "False if only its chart entry or playlist track holds."),
     required("has_track", sa.Boolean, "False if a later export of its playlist replaced it."),

@@ -264,9 +264,9 @@ def test_the_account_names_what_joins_nothing_and_what_contradicts(store):
     store.load("labels.csv", [*rows, label("Roof", year=1999)])
     assert "1 row joined no song of another file, such as 'Ada Vale - Kyte'" in store.said
     assert (
-        "Its genre contradicts another source in 1 row, such as 'Kite' in songs.csv" in store.said
+        "contradicts another source on genre in 1 song, such as 'Kite' in songs.csv" in store.said
     )
-    assert "Its year is overridden by your edits in 1 row" in store.said
+    assert "Your edits override its year in 1 song" in store.said
 
 
 def export(titles, adder=""):

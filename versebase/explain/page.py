@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
+from lyricsdb.terminal import counted
 from versebase.explain import layout
 from versebase.explain.layers import LAYERS
 from versebase.explain.layout import Piece
 from versebase.explain.song import Song
-from versebase.pages import brief, counted, render
+from versebase.pages import brief, render
 
 # These are drawn beside whole lines; the other layers are drawn on the words.
 _OF_LINES = ("segments", "blocks")

@@ -12,9 +12,9 @@ from etl.family import Span
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.finding import find_song
 from lyricsdb.freshness import current_marts
+from lyricsdb.terminal import counted
 from lyricsdb.wording import bigrams, jaccard
 from versebase.explain.song import Song, SourceVersion, Value
-from versebase.pages import counted
 from versebase.pages.values import read_values
 
 _MOST_COMPARED = 2_000

@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from lyricsdb.terminal import out, print_table, printable
+from lyricsdb.terminal import counted, out, print_table, printable
 from versebase.explain import layout
 from versebase.explain.layers import LAYERS
 from versebase.explain.layout import Line, Mark
 from versebase.explain.song import Song, Value
-from versebase.pages import brief, counted
+from versebase.pages import brief
 
 # The terminal's own colours, which suit its background.
 _COLOURS = (

@@ -36,10 +36,6 @@ def render(page: str, **values: object) -> str:
     return printable(filled)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun if count == 1 else noun + 's'}"
-
-
 def brief(value: float) -> str:
     """Three significant digits, or all of a larger number's whole digits."""
     return format(value, ",.0f" if abs(value) >= 100 else "z.3g")

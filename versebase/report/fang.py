@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from lyricsdb.connection import Connection
+from lyricsdb.terminal import counted
 from ml.labels import ALL
-from versebase.pages import counted
 from versebase.report.blocks import BRIEF, Block, Column, Estimate, Table, highest
 from versebase.report.runs import PROTOCOL_NAMES, Run
 from versebase.report.scores import Model, Scores

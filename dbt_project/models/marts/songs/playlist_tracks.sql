@@ -24,8 +24,9 @@ named as (
         *,
         case
             when count(*) over (partition by short_name) = 1 then short_name
-            when count(*) over (partition by short_name, left(owner, 200)) = 1
-                then short_name || coalesce(' (' || left(owner, 200) || ')', ' #' || left(digest, 8))
+            when
+                owner is not null and count(*) over (partition by short_name, left(owner, 200)) = 1
+                then format('%s (%s)', short_name, left(owner, 200))
             else format('%s #%s', short_name, left(digest, 8))
         end as playlist
     from playlists
