@@ -16,6 +16,7 @@ from lyricsdb.connection import Connection
 Item = TypeVar("Item")
 
 _BATCH = 5_000
+_TURNS_TO_CATCH_UP = 16
 
 
 def stream(connection: Connection, query: str, values: Any = None) -> Iterator[tuple[Any, ...]]:
@@ -53,6 +54,12 @@ class _PacedWriter(LibpqWriter):
         while self.connection.pgconn.flush():
             if not self._meanwhile():
                 self._wait_for_room()
+
+    def finish(self, exc: BaseException | None = None) -> None:
+        # The server has yet to store all that the socket holds.
+        for _ in range(0 if exc else _TURNS_TO_CATCH_UP):
+            self._meanwhile()
+        super().finish(exc)
 
     def _wait_for_room(self) -> None:
         server = self.connection.pgconn

@@ -67,8 +67,6 @@ class Forgotten:
         return not self.hashes.isdisjoint([identity.artist_id(artist), credit_hash(artist), *song])
 
     def has(self, record: Record) -> bool:
-        if not self.hashes:
-            return False
         if record.artist and self.has_names(record.artist, record.title):
             return True
         if record.artist and record.title and watch(record.artist) in self.hashes:

@@ -66,8 +66,8 @@ class Record(NamedTuple):
     @property
     def record_id(self) -> int:
         """A hash of what is said, whatever the line, the column order or the number format."""
-        extra = self.extra or {}
-        plain = sorted([(name.lower(), comparable(str(value))) for name, value in extra.items()])
+        plain = [(name.lower(), comparable(str(v))) for name, v in (self.extra or {}).items()]
+        plain.sort()
         content = orjson.dumps((self.genres or None, plain, self[:-3]))
         content = content.rstrip(b",null]")  # so that empty fields at the end leave no trace
         return int.from_bytes(xxhash.xxh3_64_digest(content), signed=True)
@@ -77,7 +77,7 @@ def comparable(value: str) -> str:
     """Spreadsheets save `true` as `TRUE`, and `0.50` as `0,5`."""
     if value.isdigit():
         return value
-    if _NUMBER.fullmatch(value):
+    if value[-1:].isdigit() and _NUMBER.fullmatch(value):
         return repr(float(value.replace(",", "."))).removesuffix(".0")
     return value.lower() if value in ("TRUE", "True", "FALSE", "False") else value
 
@@ -96,6 +96,7 @@ _COPY_TYPES = {
     "extra": "bytea",
 }
 _ONE_WRITER = "select pg_advisory_xact_lock(hashtext('versebase.records'))"
+_LOOKUPS_A_TURN = 200  # what the server does in the time of one call of `meanwhile`
 _JSONB_VERSION = b"\x01"
 _text_array = functools.lru_cache(maxsize=2**12)(text_array)
 
@@ -148,8 +149,12 @@ def add_records(
         connection.execute(_ONE_WRITER)
         known = "select record_id from raw.records where record_id = any(%s::int8[])"
         ids = "{" + ",".join(map(str, new)) + "}"
-        # A prepared plan made for the empty table would go on scanning all of it.
-        for (record_id,) in connection.execute(known, [ids], prepare=False):
+        with connection.pipeline():
+            # A prepared plan made for the empty table would go on scanning all of it.
+            stored = connection.execute(known, [ids], prepare=False)
+            for _ in range(len(new) // _LOOKUPS_A_TURN):
+                meanwhile()
+        for (record_id,) in stored:
             del new[record_id]
         types = list(_COPY_TYPES.values())
         copy_rows(connection, "raw.records", _COLUMNS, rows(), types=types, meanwhile=meanwhile)

@@ -70,10 +70,11 @@ def _mended(name: str) -> str:
 
 
 def _artist(cell: str) -> str:
-    if _name(cell).startswith(("['", '["')):  # a list, as pandas saves one
+    name = _name(cell)
+    if name.startswith(("['", '["')):  # a list, as pandas saves one
         with contextlib.suppress(SyntaxError, ValueError, TypeError):
             return _name(storable("; ".join(ast.literal_eval(cell))))
-    return _name(cell)
+    return name
 
 
 @functools.lru_cache(maxsize=2**10)
@@ -302,7 +303,7 @@ class Converter:
             count, first_line, first = self.doubts.get(column, (0, line, cell))
             self.doubts[column] = (count + 1, first_line, first)
         fields["extra"], fields["line"] = extra or None, line
-        return Record._make(map(fields.get, Record._fields))  # far faster than by keyword
+        return Record(**fields)
 
     def _complete_chart_entry(self, plan: _Plan, fields: dict[str, Any]) -> None:
         if week := fields.get("chart_date"):

@@ -108,7 +108,7 @@ class Reading:
                 yield item
             elif self.sample is not None and item[0] not in self.sample:
                 self._leave_out(item[0])
-            elif self.forgotten.has(item[0]):
+            elif self.forgotten.hashes and self.forgotten.has(item[0]):
                 self.forgotten_count += 1
             else:
                 self._taken_count += 1
