@@ -4,14 +4,13 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from etl.edit.erasing import erase
-from etl.edit.log import Entry, append_edit, editing
+from etl.edit.log import AlreadyDone, Entry, append_edit, editing
 from etl.edit.targets import no_artist
 from etl.edit.witnesses import files_that_saw
 from etl.editions.rows import Row, load_rows
 from lyricsdb import forgotten, identity
 from lyricsdb.bulk import stream
 from lyricsdb.connection import Connection
-from lyricsdb.errors import UserError
 from lyricsdb.finding import find_song, not_found, songs_named
 from lyricsdb.namesakes import Namesake, likeliest, own_marks
 from lyricsdb.refiling import Refiler
@@ -130,7 +129,7 @@ def plan_erasure(
     _with_strays(connection, rows, song_ids)
     if not rows:
         if forgotten.Forgotten.of(connection).has_names(artist, title):
-            raise UserError("That is forgotten already.\nNothing was changed.")
+            raise AlreadyDone("That is forgotten already.")
         if title is not None:
             raise not_found(connection, artist, title)
         raise no_artist(

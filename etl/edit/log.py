@@ -10,6 +10,7 @@ from psycopg import sql
 from lyricsdb import freshness
 from lyricsdb.bulk import column_list
 from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.errors import UserError
 from lyricsdb.linking import link_songs
 from lyricsdb.records import IMPORTING, correcting
 
@@ -42,6 +43,10 @@ _HISTORY = """
 """
 
 
+class AlreadyDone(UserError):
+    """No fault: it is what a command finds that is run again after a kill."""
+
+
 class Entry(NamedTuple):
     id: int
     time: datetime.datetime
@@ -63,15 +68,19 @@ def editing(connection: Connection) -> Iterator[None]:
             yield
 
 
-def next_id(connection: Connection) -> int:
-    return int(scalar(connection, _NEXT_ID))
+def is_latest(connection: Connection, kind: str, **columns: Any) -> bool:
+    """Whether the last edit of all says just this."""
+    names = column_list(["kind", *columns])
+    query = sql.SQL("select {} from raw.edits order by edit_id desc limit 1").format(names)
+    return connection.execute(query).fetchone() == (kind, *columns.values())
 
 
 def append_edit(connection: Connection, kind: str, summary: str, **columns: Any) -> Entry:
-    row = {"kind": kind, "summary": summary, **columns}
-    row["edit_id"] = row.get("edit_id") or next_id(connection)
+    row = {"edit_id": scalar(connection, _NEXT_ID), "kind": kind, "summary": summary, **columns}
     statement = sql.SQL("insert into raw.edits ({}) values ({}) returning made_at").format(
         column_list(row), sql.SQL(", ").join(sql.Placeholder() * len(row))
     )
     made_at = scalar(connection, statement, list(row.values()))
+    if kind != "forget":  # which links them once it has erased
+        link_songs(connection)
     return Entry(row["edit_id"], made_at, kind, summary, is_undone=False)

@@ -1,6 +1,6 @@
 """`edit merge` and `edit split`, of songs and of artists."""
 
-from etl.edit.log import Entry, append_edit, editing
+from etl.edit.log import AlreadyDone, Entry, append_edit, editing, is_latest
 from etl.edit.targets import find_artist, marks_among_namesakes, rows_by_song
 from lyricsdb import identity
 from lyricsdb.connection import Connection
@@ -23,9 +23,7 @@ def merge_artists(connection: Connection, artist: str, into: str) -> Entry:
     with editing(connection):
         (old_id, old), (new_id, new) = (find_artist(connection, name) for name in (artist, into))
         if old_id == new_id:
-            raise UserError(
-                f"{artist!r} and {into!r} are one artist already.\nNothing was changed."
-            )
+            raise AlreadyDone(f"{artist!r} and {into!r} are one artist already.")
         return append_edit(connection, "merge", f"{old} into {new}", artist=artist, new_artist=new)
 
 
@@ -42,7 +40,7 @@ def merge_songs(
         target, marks = targets[0], None
         if songs_named(connection, *names) == targets and not known_id:
             if len(targets) == 1:
-                raise UserError(f"These are one song already: {target}.\nNothing was changed.")
+                raise AlreadyDone(f"These are one song already: {target}.")
             summary = f"the {len(targets)} songs named {target}"
         else:
             song = find_song(connection, *names, known_id)
@@ -63,6 +61,8 @@ def merge_songs(
 def split_artist(connection: Connection, credit: str) -> Entry:
     """The songs under just this credit get an artist of their own."""
     with editing(connection):
+        if is_latest(connection, "split", artist=credit, title=None):
+            raise AlreadyDone("That is split already.")
         artist_id, name = find_artist(connection, credit)
         credits = [row[0] for row in connection.execute(_CREDITS, [artist_id])]
         key = identity.normalise(credit)
@@ -95,6 +95,8 @@ def split_song(
     }
     which, picked = next((which, picked) for which, picked in picks.items() if picked)
     with editing(connection):
+        if is_latest(connection, "split", artist=artist, title=title, marks=[picked]):
+            raise AlreadyDone("That is split already.")
         if not (songs := songs_named(connection, artist, title)):
             raise not_found(connection, artist, title)
         rows = [list(own.values()) for own in rows_by_song(connection, songs[0]).values()]

@@ -4,7 +4,7 @@ import difflib
 from collections.abc import Mapping
 from pathlib import Path, PurePath
 
-from etl.edit.log import Entry, append_edit, editing, next_id
+from etl.edit.log import AlreadyDone, Entry, append_edit, editing, is_latest
 from etl.edit.targets import marks_among_namesakes, rows_by_song
 from etl.ingest.columns import column_key
 from etl.ingest.conversion import Converter
@@ -37,6 +37,10 @@ _FIELDS_BY_KEY = {
 }
 _COMPUTED = {"status", "reason", "songid", "artistid", "textid", "groupid", "bestrank", "ismusic"}
 _OWN_COLUMNS = "select distinct jsonb_object_keys(extra) from lyrics.statements"
+_LAST_EDIT = """
+    select edit_id, source from raw.edits left join raw.records using (record_id)
+    order by edit_id desc limit 1
+"""
 _SHOWN_CHARACTERS = 60
 
 
@@ -112,27 +116,27 @@ def set_values(
         song = find_song(connection, artist, title, known_id)
         values = {_column(connection, name[:MAX_NAME_CHARACTERS]): v for name, v in given.items()}
         record = _record(song, values)
-        edit_id = next_id(connection)
-        columns: dict[str, object] = {
-            "edit_id": edit_id,
-            "artist": song.artist,
-            "title": song.title,
-        }
+        columns: dict[str, object] = {}
         if values.keys() & {"artist", "title"}:
-            marks = marks_among_namesakes(connection, song)
-            columns |= {"new_artist": record.artist, "new_title": record.title, "marks": marks}
+            columns |= {"new_artist": record.artist, "new_title": record.title}
         fields = {field for name in values for field in _OVERRIDES.get(name, [name.lower()])}
         if record.is_instrumental:
             fields.update(_LYRICS)
         if fields:
-            # The source makes it a record of its own, though another edit may say the same.
-            record = record._replace(source=f"edit {edit_id}", line=None)
-            add_records(connection, [record])
             anchor_id = next(iter(rows_by_song(connection, song)[song.song_id]))
-            columns |= {
-                "record_id": record.record_id,
-                "fields": sorted(fields),
-                "anchor_id": anchor_id,
-            }
+            columns |= {"fields": sorted(fields), "anchor_id": anchor_id}
+        last_id, last_source = connection.execute(_LAST_EDIT).fetchone() or (0, None)
+        repeated_id = record._replace(source=last_source).record_id if fields else None
+        is_renamed = (record.artist, record.title) == (song.artist, song.title)
+        if is_renamed and is_latest(connection, "set", record_id=repeated_id, **columns):
+            raise AlreadyDone("That is set already.")
+        if "new_artist" in columns:
+            columns["marks"] = marks_among_namesakes(connection, song)
+        if fields:
+            # The source makes it a record of its own, though another edit may say the same.
+            record = record._replace(source=f"the edit after {last_id}", line=None)
+            add_records(connection, [record])
+            columns["record_id"] = record.record_id
         summary = f"{song}: {', '.join(_shown(*item) for item in values.items())}"
-        return append_edit(connection, "set", summary, **columns)
+        names = {"artist": song.artist, "title": song.title}
+        return append_edit(connection, "set", summary, **names, **columns)

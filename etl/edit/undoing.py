@@ -1,6 +1,6 @@
 """`edit undo`: the data becomes what it would be had the import or edit never been made."""
 
-from etl.edit.log import Entry, append_edit, editing, history
+from etl.edit.log import AlreadyDone, Entry, append_edit, editing, history
 from etl.editions.settling import settle_again
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
@@ -41,7 +41,7 @@ def undo(connection: Connection, step_id: int) -> Entry:
                 "Restore a backup, or import your files into a new database."
             )
         if entry.is_undone:
-            raise UserError(f"The {entry.kind} {step_id} is undone already.\nNothing was changed.")
+            raise AlreadyDone(f"The {entry.kind} {step_id} is undone already.")
         _set_undone(connection, step_id, True)
         return append_edit(connection, "undo", f"{entry.kind} {step_id}", target_id=step_id)
 

@@ -31,9 +31,14 @@ VICTIMS = [
     ("dbt", "command"),
     ("train", "command"),
     ("etl", "server"),
+    ("replace", "command"),
+    ("edit", "command"),
+    ("undo", "command"),
+    ("forget", "command"),
 ]
 MORE_VICTIMS = [("crawl", "child"), ("dbt", "child")]
 MORE_VICTIMS += [(step, "server") for step in ("import", "crawl", "dbt", "train")]
+MORE_VICTIMS += [(step, "server") for step in ("replace", "edit", "undo", "forget")]
 
 
 @dataclass
@@ -108,7 +113,10 @@ def undisturbed_run(folder):
         for song in demo_songs()
         if song.status == "ok"
     ]
-    write_songs(folder / "more.csv", recombined(sung, 180))  # enough for several batches
+    more = list(recombined(sung, 180))  # enough for several batches
+    write_songs(folder / "more.csv", more)
+    write_songs(folder / "more_v2.csv", [{**song, "genre": "folk"} for song in more[:150]])
+    named = [sung[0]["artist"], sung[0]["title"]]
     files = [*write_files(folder), folder / "more.csv"]
     with serve_lyrics() as url:
         commands = {
@@ -117,6 +125,10 @@ def undisturbed_run(folder):
             "etl": ["etl", "--workers=2"],
             "dbt": ["dbt", "run"],
             "train": ["train", "year", "--workers=2"],
+            "replace": ["import", "--replace", str(folder / "more_v2.csv")],
+            "edit": ["edit", "set", *named, "genre=folk"],
+            "undo": ["edit", "undo", "3"],
+            "forget": ["edit", "forget", "--yes", *named],
         }
         steps = {}
         connect("undisturbed").close()

@@ -4,8 +4,8 @@ from psycopg import sql
 
 # What rightly differs between two runs of the same commands: serial numbers, times, and the log
 # of imports, which gains a row for each attempt.
-_SERIALS = ["answer_id", "import_id", "run_id"]
-_LOGS = ["imports"]
+_SERIALS = ["answer_id", "edit_id", "file_id", "import_id", "run_id"]
+_LOGS = ["files", "imports"]
 
 
 def snapshot(connection, *, exact=False):

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from lyricsdb.connection import connect, scalar
+from lyricsdb.freshness import raw_digest
 from tests.acceptance import chaos
 from tests.acceptance.snapshots import differences
 
@@ -33,6 +34,32 @@ def test_a_kill_loses_nothing(steps, name, victim):
     assert chaos.kill_and_repeat(steps, name, victim, random.Random(name + victim)) == []
 
 
+@pytest.mark.parametrize(
+    ("name", "table"),
+    [
+        ("replace", "raw.renames"),
+        ("edit", "raw.edits"),
+        ("undo", "raw.edits"),
+        ("forget", "ml.folds"),
+    ],
+)
+def test_a_correction_that_is_killed_half_way_is_not_in_force(steps, name, table):
+    """A lock stops the command after it has written, and before it commits."""
+    chaos.copy_database(f"before_{name}", "disturbed")
+    waiting = "select count(*) from pg_locks where not granted and relation = %s::regclass"
+    with connect("disturbed") as connection:
+        before = raw_digest(connection)
+        with connection.transaction():
+            connection.execute(f"lock {table} in share mode")
+            command = chaos.Command(steps[name].arguments, "disturbed")
+            chaos.wait_until(lambda: scalar(connection, waiting, [table]))
+            command.process.kill()
+            command.finish(must_succeed=False)
+        assert raw_digest(connection) == before
+    chaos.Command(steps[name].arguments, "disturbed").finish()
+    assert changed(steps, name) == []
+
+
 def test_the_comparison_notices_one_changed_value(steps):
     chaos.copy_database("before_dbt", "disturbed")
     with connect("disturbed") as connection:
@@ -54,7 +81,7 @@ def test_ctrl_c_leaves_no_process_and_no_traceback(steps, name):
     chaos.wait_until(lambda: not command.survivors(), 30)
 
 
-@pytest.mark.parametrize("name", ["import", "crawl", "etl", "dbt", "train"])
+@pytest.mark.parametrize("name", ["import", "crawl", "etl", "dbt", "train", "replace", "edit"])
 def test_two_copies_at_once_give_the_data_of_one(steps, name):
     first = start(steps, name)
     second = chaos.Command(steps[name].arguments, "disturbed")

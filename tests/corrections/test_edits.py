@@ -202,7 +202,6 @@ def test_an_edit_stays_with_its_song_when_a_namesake_arrives(store):
         (["set", *BOAT, "genre"], "not FIELD=VALUE"),
         (["set", *BOAT, "lyrics=@absent.txt"], "not a file"),
         (["set", *BOAT, "mood=\udce9"], "not text"),
-        (["merge", *BOAT, "ADA VALE", "Boat (Radio Edit)"], "one song already"),
         (["merge", "Ada Vale", "Nobody"], "no artist 'Nobody'"),
         (["merge", "Ada Vale"], "Give two artists"),
         (["split", *BOAT], "All of the rows"),
@@ -218,3 +217,24 @@ def test_a_mistake_is_named_and_changes_nothing(store, arguments, cause):
     assert cause in store.edit(*arguments, succeeds=False)
     assert last_id(store) == "1"
     assert store.rows("select count(*) from raw.records") == [(1,)]
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["set", *BOAT, "genre=rock"],
+        ["set", *BOAT, "title=Ship", "year=1999"],
+        ["merge", *BOAT, "Bo", "Kite"],
+        ["merge", "Bo", "Ada Vale"],
+        ["split", "Ada Vale", "Boat - Radio Edit"],
+        ["split", "Ada Vale & Bo Finch"],
+        ["undo", 1],
+        ["forget", *BOAT, "--yes"],
+    ],
+)
+def test_the_same_command_again_succeeds_and_adds_nothing(store, arguments):
+    rows = [song("Boat"), label("Boat - Radio Edit"), song("Kite", "Bo")]
+    store.load("songs.csv", [*rows, song("Roof", "Ada Vale & Bo Finch")])
+    store.edit(*arguments)
+    assert "already" in store.edit(*arguments)
+    assert last_id(store) == "2"

@@ -115,7 +115,7 @@ def test_an_artist_goes_with_every_song_and_those_to_come(store):
     assert places_of(store.db, MARKER) == set()
     store.load("new.csv", [song("Pier", name.upper()), song("Gull", f"{MARKER}s"), song("Rope")])
     assert store.titles() == "Boat Rope"
-    assert "forgotten already" in store.edit("forget", name, "--yes", succeeds=False)
+    assert "forgotten already" in store.edit("forget", name, "--yes")
 
 
 def test_one_namesake_goes_and_the_other_can_still_be_corrected(store):

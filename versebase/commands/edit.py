@@ -25,7 +25,19 @@ def _tell(entry: "Entry") -> None:
     note(_REBUILD + undoing)
 
 
-@click.group()
+class _Edits(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        from etl.edit.log import AlreadyDone
+        from lyricsdb.terminal import note
+
+        try:
+            return super().invoke(ctx)
+        except AlreadyDone as state:
+            note(f"{state} Nothing was changed.")
+            return None
+
+
+@click.group(cls=_Edits)
 def command() -> None:
     """Correct, merge, split or erase songs, and take back an import or an edit."""
 
