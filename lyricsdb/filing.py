@@ -20,7 +20,7 @@ _FILED = """
     create temp table filed as
     select
         in_force.record_id, keys.record_id as shown_id, origin, source, has_facts, has_track,
-        subject, name_id, artist_id, ids, null::text as artist, null::text as title,
+        replaced, subject, name_id, artist_id, ids, null::text as artist, null::text as title,
         false as is_merged, false as is_spelled, null::int8 as part
     from raw.in_force
     left join raw.edits on edits.record_id = in_force.record_id

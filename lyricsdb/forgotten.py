@@ -70,6 +70,8 @@ class Forgotten:
         if record.artist and self.has_names(record.artist, record.title):
             return True
         if record.artist and record.title and watch(record.artist) in self.hashes:
+            if record.record_id in self.hashes:
+                return True
             ids = tuple(ids_of(record.external_id, record.extra).every)
             lyrics = record.lyrics and record.lyrics[:COMPARED_CHARACTERS]
             marks = Traits(record.artist, record.title, "", record.album, lyrics, ids=ids).marks

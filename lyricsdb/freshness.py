@@ -31,7 +31,7 @@ def raw_digest(connection: Connection) -> str:
         """
         select concat_ws(
             ':', count(*),
-            bit_xor(hashtextextended(concat(source, has_facts, has_track), record_id)),
+            bit_xor(hashtextextended(concat(source, has_facts, has_track, replaced), record_id)),
             (
                 select bit_xor(hashint8extended(edit_id, 0)) from raw.edits
                 where kind <> 'undo' and not is_undone
@@ -89,7 +89,7 @@ def staleness(connection: Connection) -> str | None:
         return "An earlier release of versebase built the marts.\nRun `versebase run` once."
     if raw != raw_digest(connection):
         return (
-            f"Songs were imported, crawled or edited after the features were computed.\n{rebuild}"
+            f"Songs were edited, imported or crawled after the features were computed.\n{rebuild}"
         )
     installed = installed_versions()
     # A family that only this machine cannot run, for want of a lexicon, is still good to read.

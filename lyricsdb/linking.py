@@ -19,7 +19,7 @@ _CHANGED = """
     select
         name_id, count(*) filter (where origin = 'file') as row_count,
         bit_xor(hashtextextended(concat_ws(
-            ' ', record_id, shown_id, origin, source, has_facts, has_track, artist_id,
+            ' ', record_id, shown_id, origin, source, has_facts, has_track, replaced, artist_id,
             artist, title, is_merged, is_spelled, part
         ), {version})) as digest
     from filed where subject = 'song'
@@ -32,7 +32,7 @@ _CHANGED = """
         select from lyrics.songs where name_id = wanted.name_id and records_digest = digest
     );
     create temp table retired as
-    select song_id, artist_id from lyrics.songs where not exists (
+    select song_id, name_id, artist_id from lyrics.songs where not exists (
         select from wanted where name_id = songs.name_id and digest = records_digest
     );
     create temp table moves (record_id int8, song_id int8);
@@ -59,6 +59,9 @@ _MOVES_BY_ID = """
         where subject = 'song' and exists (select from nameless)
         union all
         select song_id, song_id::text from lyrics.songs where exists (select from nameless)
+        union all
+        select song_id, old_song_id::text from lyrics.song_aliases
+        where not exists (select from lyrics.songs where song_id = old_song_id)
     ),
     owners as (
         select id, min(song_id) as song_id from known
@@ -73,8 +76,8 @@ _MOVES_BY_ID = """
     join filed using (record_id)
     left join lyrics.song_records as old using (record_id)
     where owners.song_id is distinct from old.song_id or owners.song_id is not null
-        and (filed.source, filed.has_facts, filed.has_track)
-            is distinct from (old.source, old.has_facts, old.has_track)
+        and (filed.source, filed.has_facts, filed.has_track, filed.replaced)
+            is distinct from (old.source, old.has_facts, old.has_track, old.replaced)
     union all
     select record_id, null from lyrics.song_records
     where not exists (select from filed where record_id = song_records.record_id)
@@ -85,7 +88,8 @@ _ALIASES = """
     delete from lyrics.song_aliases
     where old_song_id in (select song_id from moves except select song_id from retired);
 
-    with successors as (
+    with renewed as (select song_id, name_id from lyrics.songs join changed using (name_id)),
+    successors as (
         select old.song_id as old_song_id, moves.song_id, old.identity_version
         from lyrics.song_records as old join moves using (record_id)
         union
@@ -93,6 +97,14 @@ _ALIASES = """
         from raw.renames
         join lyrics.song_records as old on old.record_id = old_record_id
         join moves on moves.record_id = renames.record_id
+        union
+        -- A namesake whose album, id or words were corrected.
+        select min(gone.song_id), min(come.song_id), {version}
+        from (select song_id, name_id from retired except table renewed) as gone
+        join (table renewed except select song_id, name_id from retired) as come
+            using (name_id)
+        group by name_id
+        having count(*) = 1
     ),
     aliases as (
         select old_song_id, song_id from successors
@@ -117,8 +129,8 @@ _ALIASES = """
 _APPLY_MOVES = """
     delete from lyrics.song_records where record_id in (select record_id from moves);
     insert into lyrics.song_records
-        (record_id, song_id, identity_version, source, has_facts, has_track)
-    select record_id, song_id, {version}, source, has_facts, has_track
+        (record_id, song_id, identity_version, source, has_facts, has_track, replaced)
+    select record_id, song_id, {version}, source, has_facts, has_track, replaced
     from moves join filed using (record_id)
     where song_id is not null
     order by record_id

@@ -135,7 +135,7 @@ def are_apart(one: Traits, other: Traits) -> bool:
 
 @dataclass
 class Namesake:
-    """One of the songs under a pair of names. The one that the names alone mean has no `mark`."""
+    """One of the songs under a pair of names. With no `mark`, it has the id of the names."""
 
     rows: list[Traits] = field(default_factory=list)
     mark: int | None = None
@@ -212,8 +212,12 @@ def tell_apart(given: Iterable[Traits]) -> list[Namesake]:
     if len(songs) < 2:
         return [Namesake(rows)]
     songs.sort(key=Namesake.standing)
-    for place, song in enumerate(songs[1:], 1):
-        song.mark = next(iter(own_marks(song, songs)), place)
+    main = songs[0].rows[0]
+    # Were the names' id to go to one of two unrelated songs, a later import could hand it on.
+    are_edits = not (main.is_vague or any(main.has_other_words(song.rows[0]) for song in songs))
+    for place, song in enumerate(songs, 1):
+        if place > 1 or not are_edits:
+            song.mark = next(iter(own_marks(song, songs)), place)
     return songs
 
 

@@ -41,8 +41,8 @@ def best_spelling(spellings: Iterable[str], bare: Callable[[str], str]) -> str:
     return distinct.pop() if len(distinct) == 1 else min(distinct, key=faults)
 
 
-def _marks(rows: Sequence[Filed]) -> list[int | None]:
-    """For each row, what sets its song apart; None for the song that the names alone mean."""
+def _marks(rows: Sequence[Filed]) -> tuple[list[int | None], int | None]:
+    """What sets each row's song apart, if anything; and the same for the main song."""
     own = [row.traits for row in rows if row.origin == "file" and not (row.part or row.is_merged)]
     songs = tell_apart(own) if own else [Namesake()]
     homes = {traits: song for song in songs for traits in song.rows}
@@ -53,7 +53,7 @@ def _marks(rows: Sequence[Filed]) -> list[int | None]:
         song = homes.get(row.traits) or likeliest(songs, row.traits)
         return song.mark if song else 0
 
-    return [mark_of(row) for row in rows]
+    return [mark_of(row) for row in rows], songs[0].mark
 
 
 def songs_of(name_id: int, rows: Sequence[Filed]) -> list[Song]:
@@ -62,7 +62,8 @@ def songs_of(name_id: int, rows: Sequence[Filed]) -> list[Song]:
         record_id, _, artist_id, *_, traits = rows[0]
         return [Song(name_id, artist_id, traits.artist, traits.title, False, [record_id])]
     parts: dict[int | None, list[Filed]] = {}
-    for row, mark in zip(rows, _marks(rows), strict=True):
+    marks, main_mark = _marks(rows)
+    for row, mark in zip(rows, marks, strict=True):
         parts.setdefault(mark, []).append(row)
     parts = {mark: own for mark, own in parts.items() if any(r.origin == "file" for r in own)}
     songs = []
@@ -76,7 +77,7 @@ def songs_of(name_id: int, rows: Sequence[Filed]) -> list[Song]:
                 named[0].artist_id,
                 best_spelling((traits.artist for traits in shown), identity.primary_artist),
                 best_spelling((traits.title for traits in shown), identity.bare_title),
-                len(parts) > 1 and (mark is not None or shown[0].is_vague),
+                len(parts) > 1 and (mark != main_mark or shown[0].is_vague),
                 [row.record_id for row in own],
             )
         )

@@ -294,6 +294,12 @@ def create_tables():
             nullable=False,
             comment="False if a later export of its playlist replaced it.",
         ),
+        sa.Column(
+            "replaced",
+            postgresql.ARRAY(sa.Text()),
+            nullable=True,
+            comment="Columns that an edition corrected, if it left others.",
+        ),
         schema="raw",
         comment="One row for each record that a file still states. It follows from raw.files, in order.",
     )
@@ -318,48 +324,6 @@ def create_tables():
         sa.PrimaryKeyConstraint("file_id", "old_record_id", name=op.f("renames_pkey")),
         schema="raw",
         comment="One row for each song whose names a new edition corrected. Edits follow the song.",
-    )
-    op.create_table_comment(
-        "annotations",
-        "One row for each annotated text, so that a new family needs no second parse. [made by versebase]",
-        existing_comment="One row for each annotated text, so that a new family needs no second parse.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "builds",
-        "One row for the last complete run of the ETL, and one for each table that dbt built from it. [made by versebase]",
-        existing_comment="One row for the last complete run of the ETL, and one for each table that dbt built from it.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "catalog",
-        "One row for each scalar feature. [made by versebase]",
-        existing_comment="One row for each scalar feature.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "evidence",
-        "One row for each text and kind of finding, as parallel arrays with an item for each span. [made by versebase]",
-        existing_comment="One row for each text and kind of finding, as parallel arrays with an item for each span.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "failures",
-        "One row for each text on which a family failed. Its songs have the status failed. [made by versebase]",
-        existing_comment="One row for each text on which a family failed. Its songs have the status failed.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "families",
-        "One row for each known family. Its values are in the table features.<name>. [made by versebase]",
-        existing_comment="One row for each installed family. Its values are in the table features.<name>.",
-        schema="features",
-    )
-    op.create_table_comment(
-        "terms",
-        "One row for each text and bag-of-words model, as parallel arrays. [made by versebase]",
-        existing_comment="One row for each text and bag-of-words model, as parallel arrays.",
-        schema="features",
     )
     op.create_table_comment(
         "song_aliases",
@@ -391,6 +355,13 @@ def create_tables():
             server_default=sa.text("true"),
             nullable=False,
             comment="As in raw.in_force.",
+        ),
+        schema="lyrics",
+    )
+    op.add_column(
+        "song_records",
+        sa.Column(
+            "replaced", postgresql.ARRAY(sa.Text()), nullable=True, comment="As in raw.in_force."
         ),
         schema="lyrics",
     )
@@ -456,12 +427,6 @@ def create_tables():
         "One row for each song that an imported record in force names.",
         existing_comment="One row for each song that any record names.",
         schema="lyrics",
-    )
-    op.create_table_comment(
-        "models",
-        "One row for each saved model. A task's latest predicts, unless it is a side experiment's.",
-        existing_comment="One row for each saved model. The latest of a task is the one that predicts.",
-        schema="ml",
     )
     op.add_column(
         "imports",
@@ -604,7 +569,8 @@ IN_FORCE = """
     with held as (
         select
             record_id, min(file_id) as file_id,
-            bool_or(has_facts) as has_facts, bool_or(has_track) as has_track
+            bool_or(has_facts) as has_facts, bool_or(has_track) as has_track,
+            case when every(replaced is not null) then min(replaced) end as replaced
         from raw.holdings
         group by record_id
     ),
@@ -630,17 +596,17 @@ IN_FORCE = """
     select
         record_id, 'file' as origin, files.import_id as step_id,
         case when records.source = names.name then files.source else records.source end as source,
-        has_facts, has_track
+        has_facts, has_track, replaced
     from held
     join raw.files using (file_id)
     join raw.records using (record_id)
     left join names on names.import_id = records.import_id
     union all
-    select record_id, origin, null, source, true, true
+    select record_id, origin, null, source, true, true, null
     from others join raw.records using (record_id)
     where not exists (select from raw.holdings where record_id = others.record_id)
     union all
-    select record_id, 'edit', edit_id, 'edit', true, true
+    select record_id, 'edit', edit_id, 'edit', true, true, null
     from raw.edits
     where record_id is not null and not is_undone
 """
@@ -651,6 +617,7 @@ IN_FORCE_COMMENTS = {
     "source": "The site that it names, or else the name that all editions of its file share.",
     "has_facts": "False if a new edition corrected all but its chart entry or playlist track.",
     "has_track": "False if a later export of its playlist replaced its track.",
+    "replaced": "The columns that a new edition corrected, if that edition lacks the others.",
 }
 
 ACOUSTIC = "danceability energy speechiness liveness acousticness valence tempo duration_ms loudness instrumentalness"
@@ -662,7 +629,7 @@ TRACK = ["playlist", "playlist_owner", "playlist_external_id", "playlist_positio
 
 
 def unless_overridden(name, condition="has_facts"):
-    return f"case when {condition} and ('{name}' = any(overridden)) is not true then {name} end as {name}"
+    return f"case when {condition} and ('{name}' = any(replaced || overridden)) is not true then {name} end as {name}"
 
 
 STATEMENTS = f"""
@@ -675,10 +642,10 @@ STATEMENTS = f"""
         {", ".join(f"case when has_track then {name} end as {name}" for name in TRACK)},
         case
             when not has_facts then null
-            when overridden is null then extra
+            when overridden is null and replaced is null then extra
             else (
                 select jsonb_object_agg(key, value) from jsonb_each(extra)
-                where lower(key) <> all(overridden)
+                where lower(key) <> all(replaced || overridden)
             )
         end as extra,
         overridden

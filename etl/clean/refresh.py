@@ -35,7 +35,8 @@ _PENDING = """
     with inputs as (
         select song_id, bit_xor(
             hashtextextended(
-                concat(source, has_facts, overridden, url_sharers.record_id is not null), record_id
+                concat(source, has_facts, replaced, overridden, url_sharers.record_id is not null),
+                record_id
             )
         ) as digest
         from lyrics.song_records left join url_sharers using (record_id)
@@ -182,7 +183,7 @@ def _drop_unused_versions(connection: Connection) -> None:
         where not exists (select from lyrics.song_records where record_id = versions.record_id);
         delete from lyrics.versions where record_id in (
             select record_id from lyrics.song_records join lyrics.statements using (record_id)
-            where (not has_facts or song_records.overridden is not null)
+            where (not has_facts or replaced || song_records.overridden is not null)
                 and lyrics is null and is_instrumental is not true
         );
         delete from lyrics.texts

@@ -1,6 +1,6 @@
 """`edit forget`: finding all that is stored of a song or an artist, and how to know it again."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 
 from etl.edit.erasing import erase
@@ -11,6 +11,7 @@ from etl.editions.rows import Row, load_rows
 from lyricsdb import forgotten, identity
 from lyricsdb.bulk import stream
 from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
 from lyricsdb.finding import find_song, not_found, songs_named
 from lyricsdb.namesakes import Namesake, likeliest, own_marks
 from lyricsdb.refiling import Refiler
@@ -30,12 +31,14 @@ _BY_ID = """
             where song_id <> all(%s::int8[]) and ids && %s::text[]
         )
 """
-# Rows under names that no song has now: a mistyped title, or columns that were misread.
+# Rows under names that no song has now. Some are this song, misnamed or with its columns misread.
 _STRAYS = """
     select
-        record_id,
-        concat_ws(E'\\n', artist, title, album, lyrics, array_to_string(genres, ','), extra)
-    from raw.records join lyrics.record_keys as keys using (record_id)
+        record_id, artist, lyrics, coalesce(is_undone, false),
+        concat_ws(E'\\n', artist, title, album, array_to_string(genres, ','), extra)
+    from raw.records
+    join lyrics.record_keys as keys using (record_id)
+    left join raw.imports using (import_id)
     where not exists (select from lyrics.song_records where record_id = keys.record_id)
         and not exists (
             select from lyrics.record_keys join lyrics.song_records using (record_id)
@@ -59,6 +62,8 @@ class Erasure:
     subject: str
     song_ids: list[int]
     rows: list[Row]
+    # Those of `rows` that have only its words. Their names are not barred.
+    stray_ids: set[int]
     spared: list[Row]
     is_whole_artist: bool
 
@@ -87,7 +92,7 @@ def _of_song(
     ]
 
 
-def _with_strays(connection: Connection, rows: dict[int, Row], song_ids: list[int]) -> None:
+def _add_related(connection: Connection, rows: dict[int, Row], song_ids: list[int]) -> None:
     def add(query: str, *values: object) -> bool:
         found = {row.record_id: row for row in load_rows(connection, query, values)}
         is_more = not found.keys() <= rows.keys()
@@ -99,15 +104,29 @@ def _with_strays(connection: Connection, rows: dict[int, Row], song_ids: list[in
         pass
     ids = [*map(str, song_ids), *{known for row in rows.values() for known in row.ids or ()}]
     add(_BY_ID, ids, song_ids, ids)
-    sung = {
-        phrase for row in rows.values() for phrase in forgotten.phrases(row.record.lyrics or "")
-    }
-    strays = [
-        record_id
-        for record_id, text in (stream(connection, _STRAYS) if sung else ())
-        if 2 * len(sung & (own := forgotten.phrases(text))) >= min(len(own), len(sung)) > 0
-    ]
-    add("select unnest(%s::int8[])", strays)
+
+
+def _phrases(row: Row) -> set[int]:
+    """A notice such as "Instrumental" is many songs' text."""
+    return forgotten.phrases(row.record.lyrics or "") if row.traits.sung else set()
+
+
+def _strays(connection: Connection, rows: Collection[Row]) -> list[Row]:
+    sung = {phrase for row in rows for phrase in _phrases(row)}
+    artists = {identity.artist_key(row.traits.artist) for row in rows}
+    artists.add(identity.artist_key(identity.UNKNOWN_ARTIST))
+
+    def is_quoted_in(text: str | None) -> bool:
+        own = forgotten.phrases(text or "")
+        return 2 * len(sung & own) >= min(len(own), len(sung)) > 0
+
+    found = []
+    for record_id, artist, lyrics, is_undone, cells in stream(connection, _STRAYS) if sung else ():
+        # Another artist's withdrawn row with these words is a cover, which an undo may want back.
+        may_be_misnamed = is_undone or not artist or identity.artist_key(artist) in artists
+        if is_quoted_in(cells) or (may_be_misnamed and is_quoted_in(lyrics)):
+            found.append(record_id)
+    return load_rows(connection, "select unnest(%s::int8[])", [found])
 
 
 def plan_erasure(
@@ -118,6 +137,13 @@ def plan_erasure(
     artist_ids = [artist_id, identity.artist_id(artist), *refiler.artist_ids]
     near = load_rows(connection, _OF_ARTISTS, [artist_ids])
     if title is None:
+        lead = identity.primary_artist(artist)
+        is_shared = len(identity.name_words(lead)) < len(identity.name_words(artist))
+        if artist_id == identity.artist_id(artist) and is_shared:
+            raise UserError(
+                f"The songs of {artist!r} are filed under {lead!r}.\n"
+                "Name that artist alone, or one song, or first `versebase edit split` this credit."
+            )
         own = [row for row in near if refiler.filing_of(row.traits).artist_id == artist_id]
         songs = connection.execute(
             "select song_id from lyrics.songs where artist_id = %s", [artist_id]
@@ -126,7 +152,10 @@ def plan_erasure(
     else:
         song_ids, own = _of_song(connection, near, artist, title, known_id)
     rows = {row.record_id: row for row in own}
-    _with_strays(connection, rows, song_ids)
+    _add_related(connection, rows, song_ids)
+    strays = {row.record_id: row for row in _strays(connection, rows.values())}
+    stray_ids = strays.keys() - rows.keys()
+    rows |= strays
     if not rows:
         if forgotten.Forgotten.of(connection).has_names(artist, title):
             raise AlreadyDone("That is forgotten already.")
@@ -142,7 +171,9 @@ def plan_erasure(
     spared = [
         r for r in load_rows(connection, _OF_ARTISTS, [artist_ids]) if r.record_id not in rows
     ]
-    return Erasure(subject, song_ids, list(rows.values()), spared, is_whole_artist=title is None)
+    return Erasure(
+        subject, song_ids, list(rows.values()), stray_ids, spared, is_whole_artist=title is None
+    )
 
 
 def _hashes(erasure: Erasure, artist: str) -> Iterator[int]:
@@ -155,11 +186,13 @@ def _hashes(erasure: Erasure, artist: str) -> Iterator[int]:
     for row in erasure.rows:
         traits = row.traits
         yield row.record_id
-        yield from forgotten.phrases(row.record.lyrics or "")
+        yield forgotten.watch(traits.artist)
+        if row.record_id in erasure.stray_ids:
+            continue
+        yield from _phrases(row)
         yield from (forgotten.id_hash(i) for i in traits.ids if len(i) >= _SHORTEST_LASTING_ID)
         if not traits.artist:
             continue
-        yield forgotten.watch(traits.artist)
         if traits.title and (row.name_id in namesakes or traits.is_anonymous):
             own = Namesake([traits])
             marks = own_marks(own, [namesakes.get(row.name_id, own)])
@@ -168,8 +201,10 @@ def _hashes(erasure: Erasure, artist: str) -> Iterator[int]:
             yield from (row.name_id, forgotten.title_hash(traits.title))
     if erasure.is_whole_artist:
         yield forgotten.watch(artist)
-        credits = {row.traits.artist for row in erasure.rows if row.traits.artist}
-        for credit in {artist, *credits} - {identity.UNKNOWN_ARTIST}:
+        credits = {
+            row.traits.artist for row in erasure.rows if row.record_id not in erasure.stray_ids
+        }
+        for credit in {artist, *credits} - {identity.UNKNOWN_ARTIST, ""}:
             if identity.artist_id(credit) not in spared_artists:
                 yield identity.artist_id(credit)
             elif forgotten.credit_hash(credit) not in spared_credits:

@@ -11,6 +11,8 @@ from etl.editions.sparing import is_spared
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
 
+_FEWEST_OF_A_PART = 5
+
 _TRACKS = """
     create temp table new_tracks as
     select
@@ -44,8 +46,8 @@ _CANDIDATES = """
     )
     select
         new.owner, new.external_id, new.playlist, first_file_id, old.owner, old.playlist,
-        cardinality(array(select unnest(new.songs) intersect select unnest(old.songs)))
-            / least(cardinality(new.songs), cardinality(old.songs))::float8
+        cardinality(array(select unnest(new.songs) intersect select unnest(old.songs))),
+        cardinality(new.songs), cardinality(old.songs)
     from new
     join old on new.external_id = old.external_id
         and coalesce(nullif(new.external_id, ''), new.playlist)
@@ -78,7 +80,16 @@ class _Candidate(NamedTuple):
     first_file_id: int
     old_owner: str
     old_name: str
-    share: float
+    shared_count: int
+    size: int
+    old_size: int
+
+    @property
+    def share(self) -> float:
+        """Of the longer list; or of the shorter, where one has only grown or been cut."""
+        shorter, longer = sorted((self.size, self.old_size))
+        is_part = self.shared_count >= max(_FEWEST_OF_A_PART, 0.9 * shorter)
+        return self.shared_count / (shorter if is_part else longer)
 
 
 @dataclass

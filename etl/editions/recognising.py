@@ -1,21 +1,16 @@
 """Whether a file is a new edition of an earlier one: `new_rows` against `old_rows`."""
 
-import re
+import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
+from etl.editions.names import are_numbered_apart, kinship
 from etl.editions.renaming import Rename, find_renames
 from etl.editions.rows import File, Row, by_song, content, load_rows
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.records import Record
 
-_SUFFIXES = re.compile(r"(?:\.[a-z]\w{1,7}){1,2}$")
-_VERSION_MARK = re.compile(
-    r"\(\d+\)|^copy of |(?<![a-z])(?:v(?:er(?:sion)?)?[ _.]?\d+|rev\d*|copy(?: \d+)?|final\d*"
-    r"|(?:fix|correct|edit|clean)(?:ed)?|new|old|updated?|revised|latest)(?![a-z])"
-)
-_DATE = re.compile(r"(?:19|20)\d\d[-_.]?[01]\d[-_.]?[0-3]\d")
-
+_SAMPLED_SONGS = 200
 _SIDES = ("old_rows", "new_rows")
 _OVERLAP = """
     select
@@ -24,12 +19,13 @@ _OVERLAP = """
     full join (select distinct name_id from new_rows) as new on old.name_id = new.name_id
 """
 # Ids are hashes, so the lowest are a fair sample.
-_SAMPLE = """
+_SAMPLE = f"""
     select record_id from (
         select record_id, row_number() over (partition by name_id order by record_id) as place
-        from {}
+        from {{}}
         where name_id in (
-            select name_id from old_rows intersect select name_id from new_rows order by 1 limit 200
+            select name_id from old_rows intersect select name_id from new_rows
+            order by 1 limit {_SAMPLED_SONGS}
         )
     ) as sampled
     where place <= 20
@@ -54,30 +50,9 @@ class Edition(NamedTuple):
     # False for a file that only shares a few songs with what stood in its place before, or
     # that is one song of a folder. --replace then withdraws nothing.
     is_whole: bool
-
-
-def _stem(file: File) -> str:
-    return _VERSION_MARK.sub("", _SUFFIXES.sub("", file.name.lower())) or file.name
-
-
-def _squashed(name: str) -> str:
-    return re.sub(r"[\W_]", "", name)
-
-
-def kinship(new: File, old: File) -> str | None:
-    """`same` for `songs.csv` and `songs_v2.xlsx`; `numbered` for `site1.csv` and `site2.csv`."""
-    names = [_stem(file) for file in (new, old)]
-    if new.is_at(old) or _squashed(names[0]) == _squashed(names[1]):
-        return "same"
-    if len({_squashed(re.sub(r"\d", "", name)) for name in names}) > 1:
-        return None
-    is_dated = all(map(_DATE.search, names))
-    has_one_number = not all(re.search(r"\d", name) for name in names)
-    return "same" if (is_dated or has_one_number) and not _is_chart(new) else "numbered"
-
-
-def _is_chart(file: File) -> bool:
-    return "chart_rank" in file.columns or "chart" in file.columns
+    is_in_place: bool
+    # Columns that only editions of another name had. They are not this file's to take away.
+    foreign_columns: frozenset[str]
 
 
 def can_replace(new: File, row: Row) -> bool:
@@ -111,44 +86,77 @@ def _sampled_pairs(connection: Connection) -> list[Pair]:
 def recognise(
     connection: Connection, new: File, editions: Sequence[File], *, has_same_playlist: bool
 ) -> Edition | None:
-    shared, old_count, new_count = connection.execute(_OVERLAP).fetchall()[0]
     is_told = any(old.import_id == new.edition_of for old in editions)
+    is_other_playlist = "playlist" in new.columns and "playlist" in editions[-1].columns
+    is_other_list = (is_other_playlist and not has_same_playlist) or (
+        new.is_chart and _is_another_chart(connection)
+    )
+    if is_other_list and not is_told:
+        return None
+    shared, old_count, new_count = connection.execute(_OVERLAP).fetchall()[0]
     is_in_place = any(map(new.is_at, editions))
     kinships = {kinship(new, old) for old in editions}
     is_established = is_told or 2 * shared >= old_count
     renames = []
     if shared < min(old_count, new_count) and (is_established or "same" in kinships):
         renames = [found for found in find_renames(connection) if found.is_sure or is_established]
+    edition = Edition(renames, True, is_in_place, _foreign_columns(new, editions))
     if is_told:
-        return Edition(renames, is_whole=True)
+        return edition
 
     pairs = _sampled_pairs(connection)
     if not is_in_place:  # two files named Kite.txt need not hold one song
         strangers = [pair for pair in pairs if _share_alike([pair], _are_strangers) == 1]
         shared -= len(strangers) * shared // max(len(pairs), 1)
     sure = [([rename.old], [rename.new]) for rename in renames if rename.is_sure]
-    share = (shared + len(sure)) / max(min(old_count, new_count), 1)
-    pairs += sure[:200]
-    if not share or not any(can_replace(new, row) for old, _ in pairs for row in old):
+    shared += len(sure)
+    pairs += sure[:_SAMPLED_SONGS]
+    if not shared or not any(can_replace(new, row) for old, _ in pairs for row in old):
         return None
     old_sources, new_sources = _sources(pairs, 0), _sources(pairs, 1)
     if old_sources and new_sources and old_sources.isdisjoint(new_sources):
         return None
-    if _is_chart(new) and _is_another_chart(connection):
-        return None
-    if "playlist" in new.columns and not has_same_playlist and "playlist" in editions[-1].columns:
+    if new.is_chart and _is_another_ranking(new, editions, pairs):
         return None
 
+    # A name vouches for a file that has grown or shrunk. Without it, both must be mostly shared.
+    sizes = min(old_count, editions[-1].row_count), new_count
+    share = shared / (min(old_count, new_count) if "same" in kinships else max(sizes))
     if "same" in kinships and bool(old_sources) == bool(new_sources):
         is_edition = share >= 0.5 or is_in_place
-    elif "numbered" in kinships and _is_chart(new) and "chart_date" not in new.columns:
-        is_edition = False  # week 1 and week 2
     else:
         is_edition = share * _share_unchanged(connection, new, editions, pairs) > 0.5 or (
             "numbered" in kinships and share >= 0.5 and _share_alike(pairs, _keep_own_values) > 0.5
         )
     is_one_of_a_folder = new.is_loose and new_count == 1 and new.path != editions[0].path
-    return Edition(renames, share >= 0.5 and not is_one_of_a_folder) if is_edition else None
+    is_whole = share >= 0.5 and not is_one_of_a_folder
+    return edition._replace(is_whole=is_whole) if is_edition else None
+
+
+def _foreign_columns(new: File, editions: Sequence[File]) -> frozenset[str]:
+    own = [
+        old for old in editions if kinship(new, old) == "same" or old.import_id == new.edition_of
+    ]
+    every = content(name for old in editions for name in old.columns)
+    return every.difference(*(file.columns for file in (new, *own)))
+
+
+def _is_another_ranking(new: File, editions: Sequence[File], pairs: Sequence[Pair]) -> bool:
+    """Whether it is another week's or country's chart, though no column says so."""
+    is_dated = not {"chart_date", "chart_year"}.isdisjoint(new.columns)
+    if any(map(new.is_at, editions)) and (is_dated or new.is_replacing):
+        return False
+    if not is_dated and all(are_numbered_apart(new, old) for old in editions):
+        return True
+    ranks = sorted(
+        (old.record.chart_rank, row.record.chart_rank)
+        for old_rows, rows in pairs
+        for old, row in itertools.product(old_rows, rows)
+        if old.record.chart_rank and row.record.chart_rank and old.chart_issue == row.chart_issue
+    )
+    # A row that is added or deleted moves the others, but keeps their order.
+    is_in_order = all(one[1] <= other[1] for one, other in itertools.pairwise(ranks))
+    return not is_in_order and 2 * sum(old == rank for old, rank in ranks) <= len(ranks)
 
 
 def _are_strangers(old: Row, new: Row) -> bool:
@@ -164,7 +172,7 @@ def _keep_own_values(old: Row, new: Row) -> bool:
 def _share_unchanged(
     connection: Connection, new: File, editions: Sequence[File], pairs: Sequence[Pair]
 ) -> float:
-    """Of the shared songs, those with a row that an earlier edition had, new columns aside."""
+    """Of the rows of the shared songs, those that both files have, new columns aside."""
     columns, new_columns = content(editions[-1].columns), content(new.columns)
     if not columns <= new_columns or ("lyrics" in new_columns) != ("lyrics" in columns):
         return 0
@@ -179,4 +187,9 @@ def _share_unchanged(
         keeps_ids = not lost_ids or (bool(row.ids) and all(map(str.isdigit, lost_ids)))
         return (bool(columns) and is_equal and keeps_ids) or row.record_id in stated
 
-    return _share_alike(pairs, is_unchanged)
+    # One text of a song's three is no sign that the other two were deleted.
+    return sum(
+        sum(any(is_unchanged(old, row) for old in old_rows) for row in rows)
+        / max(len(old_rows), len(rows))
+        for old_rows, rows in pairs
+    ) / len(pairs)

@@ -33,6 +33,8 @@ class Replacement:
     removed: list[int] = field(default_factory=list)
     # Another week's chart entry, or another playlist's track, stays when its facts are corrected.
     stripped: list[int] = field(default_factory=list)
+    # Only the columns that the new edition has go; another file gave the rest.
+    trimmed: list[int] = field(default_factory=list)
     # The new rows that stand in the place of removed ones.
     changed: set[int] = field(default_factory=set)
     withdrawn_count: int = 0
@@ -40,7 +42,7 @@ class Replacement:
     spared_count: int = 0
 
 
-def _is_another_song(old: Row, new: Row, *, were_together: bool, is_in_place: bool) -> bool:
+def _is_another_song(old: Row, new: Row, edition: Edition, *, were_together: bool) -> bool:
     """Stricter than for linking, since any one of id, album and words may just be corrected."""
     one, other = old.traits, new.traits
     if not one.title or (one.shares_id(other) and not one.has_other_album(other)):
@@ -48,13 +50,20 @@ def _is_another_song(old: Row, new: Row, *, were_together: bool, is_in_place: bo
     has_other_words = one.has_other_words(other)
     if one.has_other_album(other) and (has_other_words or (one.is_vague and not one.sung)):
         return True
+    # Any two of these make it likelier that the song is new than that its words were replaced.
+    if (
+        has_other_words
+        and (one.is_vague, one.has_other_id(other), not edition.is_whole).count(True) > 1
+    ):
+        return True
     if one.has_other_id(other) and (
         one.has_other_wording(other) or (one.is_vague and not one.sung)
     ):
         return were_together or one.spelling != other.spelling or one.has_other_album(other)
     if one.is_vague and one.has_other_album(other):
         return not other.sung
-    return has_other_words and one.is_vague and (were_together or one.is_anonymous > is_in_place)
+    is_stranger = one.is_anonymous and not edition.is_in_place
+    return has_other_words and one.is_vague and (were_together or is_stranger)
 
 
 class _Lists:
@@ -97,7 +106,7 @@ def _gone_rows(
 
 
 def find_replaced(
-    connection: Connection, file: File, edition: Edition, spared: set[int], *, is_in_place: bool
+    connection: Connection, file: File, edition: Edition, spared: set[int]
 ) -> Replacement:
     found = Replacement()
     lists = None
@@ -107,13 +116,14 @@ def find_replaced(
         successors = [
             new
             for new in namesakes
-            if not _is_another_song(
-                row, new, were_together=new.record_id in kept, is_in_place=is_in_place
-            )
+            if not _is_another_song(row, new, edition, were_together=new.record_id in kept)
         ]
         corrections = [new for new in successors if new.record_id not in kept]
         is_held = bool(successors) and can_replace(file, row) and row.record_id not in spared
-        if is_held and (withdraws or not lists.lack(row, corrections)):
+        if is_held and not edition.foreign_columns.isdisjoint(row.values):
+            found.trimmed.append(row.record_id)
+            found.changed.update(new.record_id for new in corrections)
+        elif is_held and (withdraws or not lists.lack(row, corrections)):
             found.removed.append(row.record_id)
             found.changed.update(new.record_id for new in corrections)
             found.withdrawn_count += not corrections

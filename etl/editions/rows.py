@@ -19,7 +19,7 @@ _NOT_CONTENT = frozenset(
 _FILES = """
     select
         file_id, import_id, first_file_id, files.path, imports.path, is_loose, is_cut_short,
-        columns, is_replacing, is_separate, is_truncated, edition_of
+        columns, is_replacing, is_separate, is_truncated, edition_of, cardinality(record_ids)
     from raw.files join raw.imports using (import_id)
     where {} order by file_id
 """
@@ -54,10 +54,15 @@ class File:
     is_separate: bool
     is_truncated: bool
     edition_of: int | None
+    row_count: int
 
     @property
     def name(self) -> str:
         return PurePath(self.path).name
+
+    @property
+    def is_chart(self) -> bool:
+        return "chart_rank" in self.columns or "chart" in self.columns
 
     def is_at(self, earlier: "File") -> bool:
         """Whether it was read from where the earlier one was."""

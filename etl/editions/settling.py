@@ -6,8 +6,9 @@ raw.holdings is what comes of doing so for each import in turn. Call these withi
 from collections.abc import Collection
 from dataclasses import dataclass, field
 
+from etl.editions.names import kinship
 from etl.editions.playlists import Exports, replace_playlists
-from etl.editions.recognising import kinship, recognise
+from etl.editions.recognising import Edition, recognise
 from etl.editions.replacing import Replacement, find_replaced
 from etl.editions.rows import File, content, load_files
 from lyricsdb.bulk import merge_rows
@@ -15,22 +16,26 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.keys import refresh_keys
 
 _RENAME_COLUMNS = ("file_id", "old_record_id", "record_id")
+# Of the songs of a file of another name. The rest of a half may be songs that it renames.
+_LEAST_SHARE = 0.25
 _EARLIER = "import_id < %s and first_file_id is not null"
-_IMPORTED = """
+_IS_WHOLE = "(has_facts and has_track and replaced is null)"
+_IMPORTED = f"""
     create temp table imported as
     select record_id, file_id,
         not exists (
-            select from raw.holdings where record_id = ids.record_id and has_facts and has_track
+            select from raw.holdings where record_id = ids.record_id and {_IS_WHOLE}
         ) as is_new
     from (
-        select distinct unnest(record_ids), file_id from raw.files where import_id = {}
+        select distinct unnest(record_ids), file_id from raw.files where import_id = {{}}
     ) as ids (record_id, file_id);
     create index on imported (file_id);
     analyze imported
 """
-_COUNTS = """
-    select count(*), count(*) filter (where record_id = any(%s::int8[]))
-    from (select distinct record_id from imported where is_new) as new
+_NEW_COUNT = """
+    select count(*) from (
+        select record_id from imported where is_new union select unnest(%s::int8[])
+    ) as new
 """
 _NEW_ROWS = """
     create temp table new_rows as
@@ -39,9 +44,17 @@ _NEW_ROWS = """
     analyze new_rows
 """
 _SHARING_SONGS = """
-    select distinct first_file_id
+    select
+        first_file_id,
+        count(distinct name_id)::float8 / (select count(distinct name_id) from new_rows)
     from lyrics.record_keys join raw.holdings using (record_id) join raw.files using (file_id)
     where name_id in (select name_id from new_rows) and import_id < %s
+    group by 1
+"""
+_SHARING_WEEKS = """
+    select distinct first_file_id
+    from raw.records join raw.holdings using (record_id) join raw.files using (file_id)
+    where chart_date in (select chart_date from new_rows join raw.records using (record_id))
 """
 _OLD_ROWS = """
     create temp table old_rows as
@@ -59,11 +72,16 @@ _REPLACE = [
     update raw.holdings set has_facts = false
     where record_id = any(%(stripped)s::int8[]) and {_OF_EDITIONS}
     """,
+    f"""
+    update raw.holdings
+    set replaced = array(select distinct unnest(replaced || %(columns)s::text[]) order by 1)
+    where record_id = any(%(trimmed)s::int8[]) and {_OF_EDITIONS}
+    """,
 ]
 _HOLD = [
     f"""
     delete from raw.holdings
-    where not (has_facts and has_track) and {_OF_EDITIONS}
+    where not {_IS_WHOLE} and {_OF_EDITIONS}
         and record_id in (select record_id from new_rows)
     """,
     f"""
@@ -145,11 +163,6 @@ class Outcome:
     # For each file, the owners that its playlists need to be told from others.
     owners: dict[str, dict[tuple[str, str], str]] = field(default_factory=dict)
 
-    def add(self, replaced: Replacement) -> None:
-        self.withdrawn_count += replaced.withdrawn_count
-        self.lacking_count += replaced.lacking_count
-        self.spared_count += replaced.spared_count
-
 
 def _may_share_playlists(files: list[File]) -> bool:
     listing = [
@@ -187,8 +200,9 @@ def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) 
             changed |= _settle_file(connection, file, earlier, outcome)
         _withdraw_vanished_files(connection, files, earlier, outcome)
         outcome.lost_columns.difference_update(*(file.columns for file in files))
-        counts = connection.execute(_COUNTS, [list(changed)]).fetchall()[0]
-        outcome.new_count, outcome.changed_count = counts
+        # A correction counts though its row was known, as when an earlier release had stored it.
+        outcome.new_count = scalar(connection, _NEW_COUNT, [list(changed)])
+        outcome.changed_count = len(changed)
         connection.execute("drop table imported")
     connection.execute(_NAME_SOURCES, [import_id])
     return outcome
@@ -197,13 +211,50 @@ def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) 
 def _candidates(connection: Connection, file: File, earlier: dict[int, list[File]]) -> list[int]:
     if file.is_separate:
         return []
-    sharing = {first for (first,) in connection.execute(_SHARING_SONGS, [file.import_id])}
-    return [
-        first
-        for first, editions in earlier.items()
-        if first in sharing
-        or any(old.import_id == file.edition_of or kinship(file, old) == "same" for old in editions)
+    shares: dict[int, float] = dict(connection.execute(_SHARING_SONGS, [file.import_id]).fetchall())
+    dated = "chart_date" in file.columns
+    same_issue = {first for (first,) in connection.execute(_SHARING_WEEKS)} if dated else set()
+
+    def may_be_earlier(old: File) -> bool:
+        if old.import_id == file.edition_of or file.is_at(old):
+            return True
+        if dated and "chart_date" in old.columns and old.first_file_id not in same_issue:
+            return False
+        return shares.get(old.first_file_id, 0) >= _LEAST_SHARE or kinship(file, old) == "same"
+
+    return [first for first, editions in earlier.items() if any(map(may_be_earlier, editions))]
+
+
+def _replace_rows(
+    connection: Connection,
+    file: File,
+    first: int,
+    edition: Edition,
+    spared: set[int],
+    outcome: Outcome,
+) -> Replacement:
+    replaced = find_replaced(connection, file, edition, spared)
+    values = {
+        "firsts": [first],
+        "removed": replaced.removed,
+        "stripped": replaced.stripped,
+        "trimmed": replaced.trimmed,
+        "columns": sorted(content(file.columns)),
+    }
+    for statement in _REPLACE:
+        connection.execute(statement, values)
+    removed = set(replaced.removed)
+    renames = [
+        (file.file_id, old.record_id, new.record_id)
+        for old, new, _ in edition.renames
+        if old.record_id in removed
     ]
+    merge_rows(connection, "raw.renames", _RENAME_COLUMNS, renames, key=_RENAME_COLUMNS[:2])
+    outcome.withdrawn_count += replaced.withdrawn_count
+    outcome.lacking_count += replaced.lacking_count
+    outcome.spared_count += replaced.spared_count
+    outcome.renamed_count += len(renames)
+    return replaced
 
 
 def _settle_file(
@@ -226,26 +277,13 @@ def _settle_file(
         connection.execute(_OLD_ROWS.format(first, file.import_id))
         has_same_playlist = first in exports.first_file_ids
         if edition := recognise(connection, file, editions, has_same_playlist=has_same_playlist):
-            is_in_place = any(map(file.is_at, editions))
-            replaced = find_replaced(connection, file, edition, spared, is_in_place=is_in_place)
-            for statement in _REPLACE:
-                ids = {"removed": replaced.removed, "stripped": replaced.stripped}
-                connection.execute(statement, {"firsts": [first], **ids})
-            removed = set(replaced.removed)
-            renames = [
-                (file.file_id, old.record_id, new.record_id)
-                for old, new, _ in edition.renames
-                if old.record_id in removed
-            ]
-            merge_rows(connection, "raw.renames", _RENAME_COLUMNS, renames, key=_RENAME_COLUMNS[:2])
+            replaced = _replace_rows(connection, file, first, edition, spared, outcome)
             firsts.append(first)
             changed |= replaced.changed
-            has_removed |= bool(removed)
-            outcome.add(replaced)
-            outcome.renamed_count += len(renames)
+            has_removed |= bool(replaced.removed)
             outcome.editions.append(editions[-1])
-            if removed and not file.is_loose:
-                outcome.lost_columns |= content(editions[-1].columns)
+            if replaced.removed and not file.is_loose:
+                outcome.lost_columns |= content(editions[-1].columns) - edition.foreign_columns
         connection.execute("drop table old_rows")
     has_new = "select exists (select from imported where file_id = %s and is_new)"
     values = {

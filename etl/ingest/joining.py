@@ -40,6 +40,9 @@ _JOIN_IDS = """
             select unnest(ids) as id, name_id from filed where subject = 'song'
             union all
             select song_id::text, name_id from lyrics.songs
+            union all
+            select old_song_id::text, name_id
+            from lyrics.song_aliases join lyrics.songs using (song_id)
         ) as known
         where id in (select id from wanted)
         group by id

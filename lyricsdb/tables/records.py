@@ -54,6 +54,7 @@ holdings = table(
     required("file_id", sa.BigInteger, "The earliest edition since which it has been stated."),
     required("has_facts", sa.Boolean, "False if only its chart entry or playlist track holds."),
     required("has_track", sa.Boolean, "False if a later export of its playlist replaced it."),
+    optional("replaced", ARRAY(sa.Text), "Columns that an edition corrected, if it left others."),
 )
 
 renames = table(

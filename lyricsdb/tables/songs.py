@@ -51,6 +51,7 @@ song_records = table(
     optional("source", sa.Text, "Its source, as in raw.in_force."),
     required("has_facts", sa.Boolean, "As in raw.in_force.", server_default=sa.true()),
     required("has_track", sa.Boolean, "As in raw.in_force.", server_default=sa.true()),
+    optional("replaced", ARRAY(sa.Text), "As in raw.in_force."),
     optional("overridden", ARRAY(sa.Text), "Fields and columns for which an edit speaks instead."),
 )
 

@@ -175,7 +175,10 @@ def test_a_damaged_backup_is_called_so(db):
 def test_a_released_database_is_corrected_by_importing_again(released_db, cli, tmp_path):
     shutil.copytree(RELEASED, tmp_path / "imports")
     assert "Run `versebase run` once" in staleness(released_db)
-    cli("run", tmp_path / "imports/after/songs.csv", *tmp_path.glob("imports/*/liked_songs.csv"))
+    result = cli(
+        "run", tmp_path / "imports/after/songs.csv", *tmp_path.glob("imports/*/liked_songs.csv")
+    )
+    assert "5 changed" in result.stderr
     assert corrected(released_db) == CORRECTED
     assert namesakes(released_db) == NAMESAKES
     assert liked_songs(released_db) == [

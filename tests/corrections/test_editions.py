@@ -316,3 +316,78 @@ def test_a_table_of_playlists_replaces_only_those_that_it_holds(store):
     assert store.playlists() == {("Dawn", None): "Roof Kite", ("Dusk", None): "Kite Tide"}
     store.load("lists.csv", replace=True)
     assert store.playlists() == {("Dawn", None): "Roof Kite"}
+
+
+def test_one_text_of_a_songs_three_makes_no_edition(store):
+    habits = {"a": str, "b": str.upper, "c": str.lower}
+    rows = [
+        {**row, "source": s, "lyrics": habits[s](row["lyrics"])}
+        for s in habits
+        for row in songs(FOUR)
+    ]
+    store.load("sites.csv", rows)
+    store.load("hits.csv", songs(FOUR, genre="pop"))
+    assert store.stated("source")["Boat"] == ["a", "b", "c", "hits.csv"]
+
+
+def test_a_union_does_not_let_one_part_withdraw_the_other(store):
+    rock, pop = songs(FOUR + " Gull"), songs("Mast Pier Rope")
+    for name, rows in (("rock.csv", rock), ("pop.csv", pop), ("everything.csv", rock + pop)):
+        store.load(name, rows)
+    store.load("rock.csv", rock[:-1], replace=True)
+    assert store.titles() == "Boat Kite Mast Pier Roof Rope Tide"
+
+
+def test_a_small_annotated_part_is_no_edition(store):
+    store.load("corpus.csv", songs(FOUR))
+    store.load("notes.csv", songs("Boat", mood="sad"), replace=True)
+    store.load("corpus.csv")
+    assert store.titles() == FOUR
+    assert store.stated("extra ->> 'mood'") == {"Boat": ["sad"]}
+
+
+def test_a_file_corrects_its_annotated_copy_and_leaves_the_annotations(store):
+    store.load("corpus.csv", with_junk(songs(FOUR, genre="pop")))
+    store.load("annotated.csv", with_junk(songs(FOUR, genre="pop", mood="sad")))
+    store.choose()
+    store.load("corpus.csv", songs(FOUR, genre="rock"))
+    assert "4 changed" in store.said and "columns" not in store.said
+    assert store.lyrics() == clean(FOUR)
+    assert store.stated("genres::text")["Boat"] == ["{rock}"]
+    assert store.stated("extra ->> 'mood'")["Boat"] == ["sad"]
+    store.edit("undo", 3)
+    assert store.lyrics() == [(title, text + JUNK) for title, text in clean(FOUR)]
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "week", "order"),
+    [
+        ("2024-01-06/hot.csv", "2024-01-13/hot.csv", None, "Boat Kite Roof Mast Tide"),
+        ("chart.csv", "chart (1).csv", None, "Kite Boat Mast Roof Tide"),
+        ("chart.csv", "chart.csv", None, "Kite Boat Mast Roof Tide"),
+        ("us/top.csv", "uk/top.csv", "2024-01-06", "Kite Boat Mast Roof Tide"),
+    ],
+)
+def test_another_ranking_under_the_same_name_is_another_chart(store, first, second, week, order):
+    store.load(first, chart(week, FOUR + " Mast"))
+    store.load(second, chart(week, order))
+    assert store.stated("chart_rank")["Tide"] == [4, 5]
+
+
+def test_a_deleted_row_moves_the_ranks_of_the_same_list(store):
+    store.load("top.csv", chart(None, "Gull " + FOUR))
+    store.load("top.csv", chart(None, FOUR))
+    assert store.stated("chart_rank")["Tide"] == [4]
+
+
+def test_a_short_playlist_of_well_known_songs_replaces_no_long_one(store):
+    store.load("ann/Liked.csv", export(FOUR + " Mast Pier Rope Gull"))
+    store.load("bo/Liked.csv", export("Boat Kite Roof Sand"))
+    assert len(store.playlists()) == 2
+
+
+@pytest.mark.parametrize("ids", [({"id": "T1"}, {"id": "T2"}), ({}, {})])
+def test_a_daily_file_loses_no_namesake(store, ids):
+    store.load("today.csv", [song("Intro", lyrics=verse(1), **ids[0]), *songs("Boat Kite")])
+    store.load("today.csv", [song("Intro", lyrics=verse(2), **ids[1]), *songs("Roof Tide")])
+    assert store.titles() == "Boat Intro Intro Kite Roof Tide"

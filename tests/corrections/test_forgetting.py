@@ -144,3 +144,23 @@ def test_a_file_that_no_header_names_leaves_no_cells_behind(store):
     with pytest.raises(UserError, match=MARKER):
         store.load("bare.csv", f"I saw the {MARKER},b,c\n1,2,3\n")
     assert places_of(store.db, MARKER) == set()
+
+
+@pytest.mark.parametrize("text", ["[Instrumental]", TEXT])
+def test_another_artists_withdrawn_song_with_the_same_text_stays(store, text):
+    rows = [*songs("Boat"), song("Dawn", lyrics=text), song("Dusk", "Bo Reed", lyrics=text)]
+    store.load("songs.csv", rows)
+    store.load("songs.csv", rows[:2], replace=True)
+    store.edit("forget", ARTIST, "Dawn", "--yes")
+    store.edit("undo", 2)
+    assert store.titles() == "Boat Dusk"
+
+
+def test_a_shared_credit_does_not_erase_its_lead_artist(store):
+    store.load("songs.csv", [song("Boat"), song("Kite", "Ada Vale feat. Bo")])
+    refusal = store.edit("forget", "Ada Vale feat. Bo", "--yes", succeeds=False)
+    assert "filed under 'Ada Vale'" in refusal
+    store.edit("split", "Ada Vale feat. Bo")
+    store.edit("forget", "Ada Vale feat. Bo", "--yes")
+    store.load("songs.csv")
+    assert store.titles() == "Boat"

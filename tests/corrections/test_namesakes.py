@@ -211,3 +211,31 @@ def test_no_table_holds_a_listeners_address(store):
     )
     assert stored.count("at 12:30:45 from [IP address]") == 4
     assert not any(address in stored for address in addresses)
+
+
+@pytest.mark.parametrize("title", ["Intro", "Home"])
+def test_an_id_never_passes_to_a_namesake(store, title):
+    store.load("two.csv", [song(title, lyrics=OTHER, album="Two", year=2015)])
+    [noted] = store.stated("song_id")[title]
+    store.load("one.csv", [song(title, lyrics=ONE, album="One", year=1980)])
+    store.load("moods.csv", [{"song_id": noted, "mood": "calm"}])
+    assert noted not in store.stated("song_id")[title]
+    assert store.rows(
+        "select max(album) from lyrics.statements group by song_id having count(extra) > 0"
+    ) == [("Two",)]
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [{"spotify_id": SPOTIFY_ID}, {"bio": "Born by the sea.\nSings."}, {"rank": 1, "age": 30}],
+)
+def test_tables_of_artists_as_people_keep_them(store, columns):
+    store.load("songs.csv", songs("Boat"))
+    store.load(
+        "artists.csv", [{"artist": name, "gender": "f", **columns} for name in ("Ada Vale", "Bo")]
+    )
+    assert "1 row joined no song of another file, such as 'Bo'" in store.said
+    store.choose()
+    assert store.rows(
+        "select count(*) from lyrics.group_records join lyrics.songs using (artist_id)"
+    ) == [(1,)]
