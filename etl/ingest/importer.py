@@ -13,7 +13,7 @@ from etl.editions.sparing import traces
 from etl.ingest.account import Account
 from etl.ingest.joining import CONTRADICTS, joining_remarks
 from etl.ingest.options import ImportOptions
-from etl.ingest.reading import Reading, sample_of
+from etl.ingest.reading import Reading, readings_of, sample_of
 from etl.ingest.rows import Rejection, storable, unquoted
 from lyricsdb.arrays import bigint_array
 from lyricsdb.bulk import copy_rows, merge_rows
@@ -81,7 +81,7 @@ def import_files(
     """
     options = options or ImportOptions()
     paths_ = [Path(path) for path in paths]
-    readings = [Reading(path, options, is_alone=len(paths_) == 1) for path in paths_]
+    readings = readings_of(paths_, options)
     if not readings:
         return []
     _check_edition(connection, options)

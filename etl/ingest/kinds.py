@@ -3,6 +3,7 @@
 import importlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from pathlib import PurePath
 
 from etl.ingest.files import File, text_blocks
 from etl.ingest.formats.delimited import DELIMITERS
@@ -49,6 +50,11 @@ _SUFFIXES = {
 _KINDS = {suffix: kind for kind, suffixes in _SUFFIXES.items() for suffix in suffixes.split()}
 _SAVE_AS = {".xls", ".ods", ".numbers", ".pdf", ".doc", ".docx", ".rtf"}
 _UNPACK = {".tar", ".tgz", ".7z", ".rar", ".zst", ".zip"}
+
+
+def names_one_song(path: PurePath) -> bool:
+    kind = _KINDS.get(path.suffix.lower())
+    return kind is not None and kind.is_one_song
 
 
 def kind_of(file: File) -> Kind | None:

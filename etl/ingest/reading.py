@@ -22,6 +22,7 @@ from lyricsdb.records import Record
 _HEAD_ROWS = 200
 _HEAD_CHARACTERS = 5_000_000
 _MAX_REJECTIONS_IN_A_ROW = 100_000
+_MOST_SONG_FILES_APART = 20
 _NO_ARTIST = (
     f"Songs that name no artist are filed under {UNKNOWN_ARTIST!r}. "
     "Name the files `Artist - Title`, or give --artist."
@@ -44,11 +45,28 @@ def read_records(
         yield item
 
 
+def readings_of(paths: Sequence[Path], options: ImportOptions) -> list["Reading"]:
+    """A reading for each path, but one for many song files of a folder, as from `lyrics/*.txt`."""
+    folders: dict[Path, list[Path]] = {}
+    for path in paths:
+        if kinds.names_one_song(path) and path.is_file():
+            folders.setdefault(path.parent, []).append(path)
+    gathered = {folder: own for folder, own in folders.items() if len(own) > _MOST_SONG_FILES_APART}
+    members = {path: folder for folder, own in gathered.items() for path in own}
+    readings = []
+    for path in paths:
+        if path not in members:
+            readings.append(Reading(path, options, is_alone=len(paths) == 1))
+        elif named := gathered.pop(members[path], None):
+            readings.append(Reading(members[path], options, is_alone=False, named=named))
+    return readings
+
+
 def sample_of(paths: Sequence[Path], options: ImportOptions) -> Sample | None:
     """Draw `--sample`, in a first pass over all of the files."""
     if not options.sample:
         return None
-    readings = [Reading(path, options, is_alone=len(paths) == 1) for path in paths]
+    readings = readings_of(paths, options)
     items = itertools.chain.from_iterable(reading.grouped() for reading in readings)
     rows = (item for item in items if not isinstance(item, Rejection))
     sample = draw_sample(rows, options.sample, options.seed)
@@ -81,6 +99,7 @@ class Reading:
     sample: Sample | None = None
     needs_names: bool = True
     is_alone: bool = True  # with other files, a --column may be meant for those
+    named: Sequence[Path] = ()  # of the folder's files, only these
     left_out_count: int = 0
     has_groups: bool = False
     notes: list[str] = field(default_factory=list)
@@ -129,8 +148,9 @@ class Reading:
         return part
 
     def grouped(self) -> Iterator[Grouped | Rejection]:
-        for file in files_in(self.path):
-            yield from self._guarded(file)
+        for path in self.named or [self.path]:
+            for file in files_in(path):
+                yield from self._guarded(file)
 
     def _guarded(self, file: File) -> Iterator[Grouped | Rejection]:
         """A damaged file ends with a rejection, and the other files go on."""

@@ -230,6 +230,14 @@ def test_a_song_file_corrects_its_folder_and_the_other_way_round(store):
     assert store.lyrics() == clean("Boat Kite")
 
 
+def test_many_named_song_files_are_one_import_of_just_those_files(store):
+    paths = [store.write(f"texts/Ada Vale - Song {n}.txt", verse(n) + JUNK) for n in range(30)]
+    assert "texts: 25 added" in store.command("import", *paths[:25])
+    store.write(paths[0], verse(0))
+    store.load("texts")
+    assert "5 added, 1 changed" in store.said
+
+
 def test_going_back_to_an_earlier_edition(store):
     for name, genre in (("songs.csv", "pop"), ("songs.csv", "rock"), ("backup.csv", "pop")):
         store.load(name, songs(FOUR, genre=genre))
