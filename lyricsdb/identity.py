@@ -148,6 +148,10 @@ def primary_artist(credit: str) -> str:
     return name or credit
 
 
+def is_shared_credit(credit: str) -> bool:
+    return len(name_words(primary_artist(credit))) < len(name_words(credit))
+
+
 def _is_note(text: str) -> bool:
     editions = re.split("[/;,]", text)
     is_credit = bool(_CREDIT.match(text)) and not _SEQUEL.search(text)

@@ -9,6 +9,7 @@ from lyricsdb import freshness, identity
 from lyricsdb.bulk import batched, copy_rows, stream
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.filing import TRAITS, file_records, traits_of
+from lyricsdb.groups import link_groups
 from lyricsdb.keys import refresh_keys
 from lyricsdb.naming import Filed, Song, best_spelling, songs_of
 
@@ -154,13 +155,6 @@ _OVERRIDES = """
     where song_records.record_id = coalesce(wanted.record_id, stored.record_id)
         and fields is distinct from stored.overridden
 """
-_GROUP_RECORDS = """
-    delete from lyrics.group_records;
-    insert into lyrics.group_records (record_id, artist_id, year, source)
-    select record_id, artist_id, case when subject = 'year' then release_year end, filed.source
-    from filed join raw.records using (record_id)
-    where subject in ('artist', 'year')
-"""
 _TOUCHED_ARTISTS = """
     create temp table touched_artists as
     select artist_id from retired
@@ -201,7 +195,7 @@ def link_songs(connection: Connection) -> int:
         run(_MOVES_BY_ID)
         run(_APPLY_MOVES)
         run(_OVERRIDES)
-        run(_GROUP_RECORDS)
+        link_groups(connection)
         run(_TOUCHED_ARTISTS)
         for artists in batched(_artists(connection)):
             copy_rows(connection, "lyrics.artists", ("artist_id", "name"), artists)

@@ -25,6 +25,12 @@ def create_tables():
             comment="The artist whose songs it describes.",
         ),
         sa.Column(
+            "credits",
+            postgresql.ARRAY(sa.Text()),
+            nullable=True,
+            comment="The credits of those songs; NULL for all of them.",
+        ),
+        sa.Column(
             "year", sa.SmallInteger(), nullable=True, comment="The year whose songs it describes."
         ),
         sa.Column("source", sa.Text(), nullable=False, comment="Its source, as in raw.in_force."),

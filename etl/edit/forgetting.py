@@ -137,9 +137,8 @@ def plan_erasure(
     artist_ids = [artist_id, identity.artist_id(artist), *refiler.artist_ids]
     near = load_rows(connection, _OF_ARTISTS, [artist_ids])
     if title is None:
-        lead = identity.primary_artist(artist)
-        is_shared = len(identity.name_words(lead)) < len(identity.name_words(artist))
-        if artist_id == identity.artist_id(artist) and is_shared:
+        if artist_id == identity.artist_id(artist) and identity.is_shared_credit(artist):
+            lead = identity.primary_artist(artist)
             raise UserError(
                 f"The songs of {artist!r} are filed under {lead!r}.\n"
                 "Name that artist alone, or one song, or first `versebase edit split` this credit."

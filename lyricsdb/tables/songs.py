@@ -60,6 +60,7 @@ group_records = table(
     "One row for each record in force from a table of artists or of years.",
     key("record_id", sa.BigInteger, "The row of raw.records."),
     optional("artist_id", sa.BigInteger, "The artist whose songs it describes."),
+    optional("credits", ARRAY(sa.Text), "The credits of those songs; NULL for all of them."),
     optional("year", sa.SmallInteger, "The year whose songs it describes."),
     required("source", sa.Text, "Its source, as in raw.in_force."),
 )

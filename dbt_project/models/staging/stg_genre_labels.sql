@@ -17,7 +17,10 @@ with labelled as (
     from {{ source('lyrics', 'group_records') }} as group_records
     inner join {{ source('raw', 'records') }} as records
         on group_records.record_id = records.record_id
-    inner join {{ source('lyrics', 'songs') }} as songs on group_records.artist_id = songs.artist_id
+    inner join {{ source('lyrics', 'songs') }} as songs
+        on
+            group_records.artist_id = songs.artist_id
+            and coalesce(songs.artist = any(group_records.credits), true)
     where
         songs.song_id not in (
             select edited.song_id from {{ source('lyrics', 'statements') }} as edited

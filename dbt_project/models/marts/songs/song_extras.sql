@@ -14,7 +14,10 @@ members as (
         group_records.source,
         songs.song_id
     from {{ source('lyrics', 'group_records') }} as group_records
-    inner join {{ ref('songs') }} as songs on group_records.artist_id = songs.artist_id
+    inner join {{ ref('songs') }} as songs
+        on
+            group_records.artist_id = songs.artist_id
+            and coalesce(songs.artist = any(group_records.credits), true)
     union all
     select
         group_records.record_id,
