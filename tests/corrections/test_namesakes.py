@@ -123,6 +123,7 @@ def test_ids_join_labels_and_come_back(store):
         "songs.csv",
         [song("Boat", track_id="007", spotify_uri=uri, ISRC="us-ab1-99-00001"), song("Kite")],
     )
+    store.load("duets.csv", [song("Duet", "Ada Vale & Bo Finch")])
     tables = {
         "track_id": "007",
         "Track URI": f"https://open.spotify.com/track/{SPOTIFY_ID}?si=abc",
@@ -132,9 +133,8 @@ def test_ids_join_labels_and_come_back(store):
     for number, (column, known) in enumerate(tables.items()):
         store.load(f"{column}.csv", [{column: known, f"label {number}": "x"}])
     store.load("titled.csv", [{"track_id": "007", "title": "Bote", "label 4": "x"}])
-    store.load(
-        "artists.csv", [{"artist": "ADA VALE", "gender": "f", "year": 1950, "genre": "folk"}]
-    )
+    solo = {"artist": "ADA VALE", "gender": "f", "year": 1950, "genre": "folk"}
+    store.load("artists.csv", [solo, {"artist": "Ada Vale and Bo Finch", "gender": "both"}])
     store.load("dates.csv", [label("Boat", year=1999, gender="x")])
     store.load("years.csv", [{"year": 1999, "jobless": "4.2"}, {"year": 2000, "jobless": "4.0"}])
     store.build()
@@ -147,10 +147,12 @@ def test_ids_join_labels_and_come_back(store):
     assert store.rows(f"{own} where name in ('gender', 'jobless') order by 1, 2") == [
         ("Boat", "gender", "x"),
         ("Boat", "jobless", "4.2"),
+        ("Duet", "gender", "both"),
         ("Kite", "gender", "f"),
     ]
     assert store.rows("select year, genre, genre_level from marts.songs order by title") == [
         (1999, "folk", "artist"),
+        (None, None, None),
         (None, "folk", "artist"),
     ]
     store.command("export", store.folder / "out.csv", "--label", "gender")
