@@ -1,7 +1,7 @@
 """`edit undo`: the data becomes what it would be had the import or edit never been made."""
 
 from etl.edit.log import AlreadyDone, Entry, append_edit, editing, history
-from etl.editions.settling import settle_again
+from etl.editions.replaying import settle_again
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 

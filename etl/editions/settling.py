@@ -1,12 +1,12 @@
 """Putting an import's rows in force, in the place of those that they correct.
 
-raw.holdings is what comes of doing so for each import in turn. Call these within `correcting`.
+raw.holdings is what comes of doing so for each import in turn. Call it within `correcting`.
+The temporary tables `new_rows` and `old_rows` hold the two sides for the other modules here.
 """
 
-from collections.abc import Collection
 from dataclasses import dataclass, field
 
-from etl.editions.names import kinship
+from etl.editions.candidates import candidates
 from etl.editions.playlists import Exports, replace_playlists
 from etl.editions.recognising import Edition, recognise
 from etl.editions.replacing import Replacement, find_replaced
@@ -16,8 +16,6 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.keys import refresh_keys
 
 _RENAME_COLUMNS = ("file_id", "old_record_id", "record_id")
-# Of the songs of a file of another name. The rest of a half may be songs that it renames.
-_LEAST_SHARE = 0.25
 _EARLIER = "import_id < %s and first_file_id is not null"
 _IS_WHOLE = "(has_facts and has_track and replaced is null)"
 _IMPORTED = f"""
@@ -42,19 +40,6 @@ _NEW_ROWS = """
     select record_id, name_id, artist_id from imported join lyrics.record_keys using (record_id)
     where file_id = {};
     analyze new_rows
-"""
-_SHARING_SONGS = """
-    select
-        first_file_id,
-        count(distinct name_id)::float8 / (select count(distinct name_id) from new_rows)
-    from lyrics.record_keys join raw.holdings using (record_id) join raw.files using (file_id)
-    where name_id in (select name_id from new_rows) and import_id < %s
-    group by 1
-"""
-_SHARING_WEEKS = """
-    select distinct first_file_id
-    from raw.records join raw.holdings using (record_id) join raw.files using (file_id)
-    where chart_date in (select chart_date from new_rows join raw.records using (record_id))
 """
 _OLD_ROWS = """
     create temp table old_rows as
@@ -208,23 +193,6 @@ def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) 
     return outcome
 
 
-def _candidates(connection: Connection, file: File, earlier: dict[int, list[File]]) -> list[int]:
-    if file.is_separate:
-        return []
-    shares: dict[int, float] = dict(connection.execute(_SHARING_SONGS, [file.import_id]).fetchall())
-    dated = "chart_date" in file.columns
-    same_issue = {first for (first,) in connection.execute(_SHARING_WEEKS)} if dated else set()
-
-    def may_be_earlier(old: File) -> bool:
-        if old.import_id == file.edition_of or file.is_at(old):
-            return True
-        if dated and "chart_date" in old.columns and old.first_file_id not in same_issue:
-            return False
-        return shares.get(old.first_file_id, 0) >= _LEAST_SHARE or kinship(file, old) == "same"
-
-    return [first for first, editions in earlier.items() if any(map(may_be_earlier, editions))]
-
-
 def _replace_rows(
     connection: Connection,
     file: File,
@@ -272,7 +240,7 @@ def _settle_file(
         if exports.owners:
             outcome.owners[file.path] = exports.owners
     firsts, changed, has_removed = [], set[int](), False
-    for first in _candidates(connection, file, earlier):
+    for first in candidates(connection, file, earlier):
         editions = earlier[first]
         connection.execute(_OLD_ROWS.format(first, file.import_id))
         has_same_playlist = first in exports.first_file_ids
@@ -327,26 +295,3 @@ def _withdraw_vanished_files(
         "where file_id = %(file_id)s",
         values,
     )
-
-
-def settle_again(connection: Connection, import_ids: Collection[int]) -> None:
-    """Settle anew these imports and all that are bound up with them, leaving out the undone."""
-    links = connection.execute(
-        """
-        select files.import_id, corrected.import_id from raw.files
-        join raw.files as corrected on corrected.file_id = any(files.corrected_ids)
-        """
-    ).fetchall()
-    bound = set(import_ids)
-    while reached := {one for link in links if not bound.isdisjoint(link) for one in link} - bound:
-        bound |= reached
-    own = "file_id in (select file_id from raw.files where import_id = any(%s::int8[]))"
-    for statement in (
-        f"delete from raw.holdings where {own}",
-        f"delete from raw.renames where {own}",
-        f"update raw.files set first_file_id = null, corrected_ids = null where {own}",
-    ):
-        connection.execute(statement, [list(bound)])
-    live = load_files(connection, "import_id = any(%s::int8[]) and not is_undone", [list(bound)])
-    for import_id in sorted({file.import_id for file in live}):
-        settle(connection, import_id)

@@ -2,7 +2,7 @@
 
 import itertools
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,6 +11,7 @@ import psycopg
 from etl.editions.settling import settle
 from etl.editions.sparing import traces
 from etl.ingest.account import Account
+from etl.ingest.batches import Batcher
 from etl.ingest.joining import CONTRADICTS, joining_remarks
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import Reading, readings_of, sample_of
@@ -21,12 +22,9 @@ from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.forgotten import Forgotten
 from lyricsdb.hashing import hash_id
-from lyricsdb.records import ERASED_PATH, IMPORTING, Record, add_records, correcting
+from lyricsdb.records import ERASED_PATH, IMPORTING, add_records, correcting
 from lyricsdb.terminal import note, printable, progress
 
-_ROW_CHARACTERS = 1_000  # what any row costs in memory, beside its text
-_BATCH_CHARACTERS = 8_000_000
-_ROWS_A_TURN = 16  # read in less time than the server takes to empty the socket
 _SHOWN = 5
 _MOST_TRACES = 200_000
 
@@ -125,41 +123,6 @@ def _tell_remarks(account: Account) -> None:
         note("  The other rejected rows are in raw.rejections.")
 
 
-class _Batcher:
-    """Gathers the next batch a few rows at a time, which can overlap with storing the last."""
-
-    def __init__(self, reading: Reading) -> None:
-        self._items = iter(reading)
-        self._records: list[Record] = []
-        self._rejections: list[Rejection] = []
-        self._room = _BATCH_CHARACTERS
-
-    def read(self, count: int | None = _ROWS_A_TURN) -> bool:
-        """Add that many rows, or all that the batch has room for. False if it added none."""
-        room = self._room
-        for item in itertools.islice(self._items, count if room > 0 else 0):
-            if isinstance(item, Record):
-                self._records.append(item)
-                self._room -= _ROW_CHARACTERS + len(item.lyrics or "")
-                if item.extra:
-                    self._room -= sum(map(len, item.extra.values()))
-            else:
-                self._rejections.append(item)
-                self._room -= _ROW_CHARACTERS + len(item.text)
-            if self._room <= 0:
-                break
-        return self._room < room
-
-    def __iter__(self) -> Iterator[tuple[list[Record], list[Rejection]]]:
-        while True:
-            self.read(None)
-            if not (self._records or self._rejections):
-                return
-            batch = self._records, self._rejections
-            self._records, self._rejections, self._room = [], [], _BATCH_CHARACTERS
-            yield batch
-
-
 def _import(connection: Connection, reading: Reading) -> Account:
     """Rows are stored batch by batch, and come into force together at the end."""
     _discard_unfinished(connection)
@@ -222,7 +185,7 @@ def _store_rows(
     spared: set[int],
 ) -> None:
     name = storable(reading.path.resolve().name)
-    batcher = _Batcher(reading)
+    batcher = Batcher(reading)
     with progress() as bars:
         bar = bars.add_task(f"Importing {printable(name)}", total=None)
         for records, rejections in batcher:
