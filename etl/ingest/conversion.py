@@ -1,11 +1,9 @@
 """Making a record of each row of one file."""
 
-import ast
 import collections
 import contextlib
 import functools
 import re
-import unicodedata
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -13,6 +11,7 @@ from typing import Any
 from etl.ingest import values
 from etl.ingest.addresses import is_address_column, without_addresses
 from etl.ingest.columns import Columns, chosen_fields, column_key, is_row_number, recognise
+from etl.ingest.fields import GENRE_LEVELS, UnusableError, parser_of
 from etl.ingest.files import File
 from etl.ingest.layouts import ACOUSTIC_SHARES
 from etl.ingest.options import ImportOptions
@@ -31,14 +30,8 @@ from etl.ingest.subjects import subject_of_table
 from lyricsdb.keys import without_spotify_prefix
 from lyricsdb.records import Record
 
-_GENRE_LEVELS = {
-    "genre": "song",
-    "album_genre": "album",
-    "artist_genre": "artist",
-    "playlist_genre": "playlist",
-}
 _RECORD_FIELDS = {
-    **dict.fromkeys(_GENRE_LEVELS, "genres"),
+    **dict.fromkeys(GENRE_LEVELS, "genres"),
     "year": "release_year",
     "rank": "chart_rank",
     "playlist_id": "playlist_external_id",
@@ -46,74 +39,8 @@ _RECORD_FIELDS = {
 }
 # "NA" and "?" are real titles, and could be anyone's name for a playlist.
 _NEVER_MISSING = {"artist", "title", "album", "playlist"}
-_MOST_GENRE_WORDS = 6
 _TRACK_NUMBER = re.compile(r"\d\d?(?:/\d\d?|\.0)?")
 _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second download
-
-
-class _UnusableError(Exception):
-    """The row cannot be a record."""
-
-
-def _name(cell: str) -> str:
-    if len(cell) > MAX_NAME_CHARACTERS:
-        raise _UnusableError(f"a name in it is longer than {MAX_NAME_CHARACTERS:,} characters")
-    return " ".join((cell if cell.isascii() else _mended(cell)).split())
-
-
-@functools.lru_cache(maxsize=2**12)
-def _mended(name: str) -> str:
-    """A name that a spreadsheet once opened as cp1252 (`InÃ¨s`) must still join its song."""
-    import ftfy
-
-    return unicodedata.normalize("NFC", ftfy.fix_encoding(name))
-
-
-def _artist(cell: str) -> str:
-    name = _name(cell)
-    if name.startswith(("['", '["')):  # a list, as pandas saves one
-        with contextlib.suppress(SyntaxError, ValueError, TypeError):
-            return _name(storable("; ".join(ast.literal_eval(cell))))
-    return name
-
-
-@functools.lru_cache(maxsize=2**10)
-def _genres(cell: str) -> tuple[str, ...] | None:
-    if len(cell) > MAX_NAME_CHARACTERS:
-        raise ValueError(cell)
-    labels = values.labels(cell if cell.isascii() else _mended(cell))
-    # A longer one is no genre but some other column's text, which the report would print.
-    if len(cell) > 2 * _MOST_GENRE_WORDS and any(
-        len(label) > MAX_LABEL_CHARACTERS or len(label.split()) > _MOST_GENRE_WORDS or "\n" in label
-        for label in labels or ()
-    ):
-        raise ValueError(cell)
-    return labels
-
-
-def _external_id(cell: str) -> str:
-    if cell.isalnum() and cell.isascii() and len(cell) <= MAX_NAME_CHARACTERS:
-        return cell
-    return _name(without_spotify_prefix(cell))
-
-
-_PARSERS: dict[str, Callable[[str], Any]] = {
-    "artist": _artist,
-    "lyrics": str,
-    "url": str,
-    "external_id": _external_id,
-    "playlist_id": _external_id,
-    "is_instrumental": values.boolean,
-    **dict.fromkeys(_GENRE_LEVELS, _genres),
-    **dict.fromkeys(("year", "album_year", "chart_year"), values.year),
-    "rank": functools.partial(values.whole, low=1, high=10_000),
-    "playlist_position": values.whole,
-    **dict.fromkeys(ACOUSTIC_SHARES, values.share),
-    "tempo": values.tempo,
-    "loudness": values.loudness,
-    "duration_ms": values.milliseconds,
-    "duration": values.duration,
-}
 
 
 @dataclass
@@ -207,7 +134,7 @@ class Converter:
                 del places[name]
                 continue
             taken.add(target)
-            plan.genre_level = _GENRE_LEVELS.get(name, plan.genre_level)
+            plan.genre_level = GENRE_LEVELS.get(name, plan.genre_level)
             parser = self._parser(name, columns, head)
             plan.cells.append((places[name], target, parser, name not in _NEVER_MISSING))
         names: collections.Counter[str] = collections.Counter()
@@ -250,14 +177,14 @@ class Converter:
             numbers = [number for number in _numbers(columns, name, head) if number]
             if 2 * sum(1 < number <= 100 for number in numbers) > len(numbers):
                 return functools.partial(values.share, scale=100)
-        return _PARSERS.get(name, _name)
+        return parser_of(name)
 
     def convert(self, row: Row) -> Record | Rejection:
         line, header, cells = row
         text = ",".join(cells)
         try:
             if len(text) > MAX_ROW_CHARACTERS:
-                raise _UnusableError(TOO_LONG)
+                raise UnusableError(TOO_LONG)
             if "\0" in text:
                 cells = [cell.replace("\0", "") for cell in cells]
             # First, so that a row which is not text keeps its place in a chart or playlist.
@@ -267,7 +194,7 @@ class Converter:
             reason = NOT_TEXT
         except values.AmbiguousDateError as error:
             reason = f"the date {error} can be read two ways; give --date-order dmy or mdy"
-        except _UnusableError as error:
+        except UnusableError as error:
             reason = str(error)
         else:
             return record
@@ -341,7 +268,7 @@ def _check_nameless(plan: _Plan, fields: dict[str, Any]) -> None:
         "year": ("release_year", "year"),
     }[plan.subject]
     if not fields.get(needed):
-        raise _UnusableError(f"it has no {missing}")
+        raise UnusableError(f"it has no {missing}")
 
 
 def _part_artists(credit: str, ids: str) -> str:

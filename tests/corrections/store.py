@@ -17,6 +17,7 @@ from versebase.dbt_runner import run_dbt
 
 CASES = Path(__file__).with_name("cases")
 RELEASED = Path(__file__).parents[1] / "released" / "imports"
+FOUR = "Boat Kite Roof Tide"
 _WORDS = (
     "rain roof light porch name tide letter drawer window road morning river summer train garden "
     "shadow fire stone field door winter silver harbour candle bridge mountain paper boat wire "
