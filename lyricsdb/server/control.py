@@ -51,10 +51,19 @@ def _postmaster() -> psutil.Process | None:
     return process if _is_ours(process) else None
 
 
+def _holds_lock_file(process: psutil.Process) -> bool:
+    """A server closes its socket before it lets go of the data."""
+    try:
+        is_alive = process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.Error:
+        return False
+    return is_alive and _status_lines()[:1] == [str(process.pid)]
+
+
 def _wait_until_gone(processes: list[psutil.Process]) -> None:
     # psutil's own wait never ends for a zombie, and containers often have no one to reap it.
     deadline = time.monotonic() + _PATIENCE_SECONDS
-    while any(map(_is_ours, processes)):
+    while any(_is_ours(process) or _holds_lock_file(process) for process in processes):
         if time.monotonic() > deadline:
             raise UserError(f"The private server does not stop. See {cluster.log_file()}.")
         time.sleep(0.02)

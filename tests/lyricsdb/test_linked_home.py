@@ -58,6 +58,9 @@ def test_a_server_that_cannot_be_looked_into_is_left_running(monkeypatch):
     before = started_at()
     monkeypatch.setattr(psutil.Process, "cwd", refuse)
     assert started_at() == before
+    # The socket closes some time before the server ends. Here it seems to close at once.
+    answers = iter([True])
+    monkeypatch.setattr(control, "_is_listening", lambda: next(answers, False))
     assert control.stop()
     assert not (cluster.data_folder() / "postmaster.pid").exists()
 
