@@ -3,7 +3,7 @@
 import sqlalchemy
 from alembic import context
 
-from lyricsdb.connection import connect_unmigrated
+from lyricsdb.database import Database
 from lyricsdb.migrations import VERSION_TABLE
 from lyricsdb.tables import SCHEMAS, metadata
 
@@ -21,7 +21,7 @@ def is_fixed(name, kind, parents):
 
 
 def transactional_connection():
-    connection = connect_unmigrated()
+    connection = Database.named().connect_unmigrated(create=True)
     connection.autocommit = False
     return connection
 

@@ -16,7 +16,8 @@ from urllib.parse import unquote
 
 import click
 
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.server import control
 from tests.crawler.loopback import (
     MISS,
@@ -138,7 +139,10 @@ def main(songs, kills, seed):
         os.environ["VERSEBASE_HOME"] = stack.enter_context(tempfile.TemporaryDirectory())
         os.environ.pop("VERSEBASE_DATABASE_URL", None)
         stack.callback(control.stop)
-        clean, disturbed = (stack.enter_context(connect(name)) for name in ("clean", "disturbed"))
+        clean, disturbed = (
+            stack.enter_context(Database.named(name).connect(create=True))
+            for name in ("clean", "disturbed")
+        )
         expected, rows, faults, stored_at_kills = compare(
             clean, disturbed, song_count=songs, kill_count=kills, fault_rate=0.02, seed=seed
         )

@@ -20,8 +20,9 @@ import psutil
 from psycopg import Copy, sql
 
 from benchmarks.corpus import real_songs
-from lyricsdb.connection import connect, connect_unmigrated, scalar
-from lyricsdb.terminal import print_table
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
+from lyricsdb.process.terminal import print_table
 
 _DATABASE = "importing_benchmark"
 _HEADER = ("title", "tag", "artist", "year", "views", "features", "lyrics", "id")
@@ -62,9 +63,9 @@ def write_dump(data: Path, target: Path, rows: int) -> None:
 @contextlib.contextmanager
 def _empty_database() -> Iterator[None]:
     drop = sql.SQL("drop database if exists {} with (force)").format(sql.Identifier(_DATABASE))
-    with connect_unmigrated("postgres") as server:
+    with Database("postgres").connect_unmigrated() as server:
         server.execute(drop)
-        connect(_DATABASE).close()
+        Database.named(_DATABASE).connect(create=True).close()
         server.execute("checkpoint")  # so that neither side pays for the other's writes
         try:
             yield
@@ -85,7 +86,7 @@ def _send_rows(copy: Copy, dump: Path) -> None:
 
 
 def _bare(send: Callable[[Copy, Path], None], options: str, dump: Path) -> None:
-    with connect(_DATABASE) as connection, connection.transaction():
+    with Database.named(_DATABASE).connect(create=True) as connection, connection.transaction():
         connection.execute(_BARE_TABLE)
         with connection.cursor().copy(f"copy incoming from stdin ({options})") as copy:
             send(copy, dump)
@@ -123,7 +124,7 @@ def main(data: Path, rows: int) -> None:
                 start = time.perf_counter()
                 usage = load(dump)
                 results.append((name, time.perf_counter() - start, psutil.getloadavg()[0], usage))
-                with connect(_DATABASE) as connection:
+                with Database.named(_DATABASE).connect(create=True) as connection:
                     if scalar(connection, "select count(*) from raw.records") != rows:
                         raise click.ClickException(f"{name}: rows are missing.")
     ours = results[-1][1]

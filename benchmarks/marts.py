@@ -7,14 +7,15 @@ features are added up to 750. Use an empty VERSEBASE_HOME: all of the server's C
 """
 
 import math
+import os
 import sys
 import tempfile
 from pathlib import Path
 
 from benchmarks import measuring
 from benchmarks.corpus import real_songs, write_songs
-from lyricsdb import settings
-from lyricsdb.connection import Connection, connect, connect_unmigrated, scalar
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.database import Database
 
 SAMPLE_SIZE = 500
 FEATURE_COUNT = 750
@@ -60,15 +61,15 @@ def multiply(connection: Connection, table: str, times: int) -> None:
 
 
 def main(data: Path, size: int) -> None:
-    with connect_unmigrated("postgres") as server:
+    with Database("postgres").connect_unmigrated() as server:
         server.execute(f"drop database if exists {DATABASE}")
-    settings.choose_database(DATABASE)
+    os.environ["VERSEBASE_DB"] = DATABASE  # for the commands that are timed
     with tempfile.TemporaryDirectory() as folder:
         sample = Path(folder, "sample.csv")
         write_songs(sample, real_songs(data / "charts.csv.gz", SAMPLE_SIZE))
         measuring.versebase("import", sample)
     measuring.versebase("etl")
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         pad_features(connection)
         times = math.ceil(size / scalar(connection, "select count(*) from lyrics.songs"))
         families = connection.execute("select name from features.families").fetchall()

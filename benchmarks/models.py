@@ -19,12 +19,12 @@ from sklearn.svm import LinearSVC
 
 from etl.ingest.importer import import_files
 from etl.run import run_etl
-from lyricsdb import settings
-from lyricsdb.connection import connect
-from lyricsdb.executor import Workers
+from etl.versions import installed_versions
+from lyricsdb.database import Database
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import staleness
-from lyricsdb.terminal import print_table
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import print_table
 from ml.defaults import run_experiment
 from ml.options import Options
 from ml.summary import print_summary
@@ -104,12 +104,11 @@ def main():
     arguments = parser.parse_args()
     for name in arguments.corpus or CORPORA:
         files, options = CORPORA[name]
-        settings.choose_database(name)
-        with connect() as connection:
-            if staleness(connection):
+        with Database(name).connect(create=True) as connection:
+            if staleness(connection, installed_versions()):
                 import_files(connection, [arguments.data / file for file in files])
                 run_etl(connection)
-                run_dbt("build", quiet=True)
+                run_dbt(Database(name), "build", quiet=True)
             start = time.process_time()
             run_id = run_experiment(connection, options, Workers(1))
             print(f"{name}: {time.process_time() - start:.0f} CPU-seconds of training")

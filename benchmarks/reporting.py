@@ -12,7 +12,8 @@ import click
 from psycopg import sql
 
 from benchmarks.measuring import versebase
-from lyricsdb.connection import Connection, connect, connect_unmigrated, scalar
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.database import Database
 from ml.runlog import marts_digest
 
 _NEW_SONG = {"song_id": "hashint8extended(song_id, copy)"}
@@ -67,11 +68,14 @@ def _measure(connection: Connection, path: Path) -> None:
 @click.option("--songs", default=100_000)
 def main(database: str, songs: int) -> None:
     name = f"{database}_multiplied"
-    with connect_unmigrated("postgres") as server, tempfile.TemporaryDirectory() as folder:
+    with (
+        Database("postgres").connect_unmigrated() as server,
+        tempfile.TemporaryDirectory() as folder,
+    ):
         names = map(sql.Identifier, (name, database))
         server.execute(sql.SQL("create database {} template {}").format(*names))
         try:
-            with connect(name) as connection:
+            with Database.named(name).connect(create=True) as connection:
                 _measure(connection, Path(folder, "report.html"))
                 _multiply(connection, songs)
                 _measure(connection, Path(folder, "report.html"))

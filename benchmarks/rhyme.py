@@ -27,7 +27,7 @@ from etl.features.sounds.dictionary import entries, is_vowel, look_up
 from etl.features.sounds.letter_to_sound import guess
 from etl.features.sounds.scheme import Endings, Model, shipped_model
 from etl.registry import all_families
-from lyricsdb.terminal import print_table
+from lyricsdb.process.terminal import print_table
 from training.end_rhyme import Verse, fit, read_rows, read_verses, training_data, unparsed
 from training.letter_to_sound import dictionary_words, unstressed
 

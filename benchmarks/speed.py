@@ -18,8 +18,8 @@ from benchmarks import measuring
 from benchmarks.corpus import real_songs, recombined, write_songs
 from etl.annotate.pipeline import pipeline_folder
 from etl.versions import installed_versions
-from lyricsdb import settings
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.server import control
 
 CORPORA = ("genres", "charts", "playlist_songs")
@@ -27,8 +27,8 @@ PEER_SONGS = 500
 LOAD = "import versebase; versebase.load('marts.song_features')"
 READ_SQL = """
 import pandas, sqlalchemy
-from lyricsdb.connection import connect
-engine = sqlalchemy.create_engine('postgresql+psycopg://', creator=connect)
+from lyricsdb.database import Database
+engine = sqlalchemy.create_engine('postgresql+psycopg://', creator=Database.named().connect)
 pandas.read_sql('select * from marts.song_features', engine)
 """
 
@@ -54,8 +54,8 @@ def _peer_rate(python: Path, songs: list[dict[str, str]], folder: Path) -> float
 
 
 def _fresh_etl(file: Path, database: str, *options: str) -> measuring.Cost:
-    settings.choose_database(database)
-    connect().close()
+    os.environ["VERSEBASE_DB"] = database  # for the commands that are timed
+    Database.named().connect(create=True).close()
     print(f"  {'import':28}{measuring.versebase('import', file)}")
     cost = measuring.versebase("etl", *options)
     print(f"  {' '.join(['etl', *options]):28}{cost}")
@@ -65,7 +65,7 @@ def _fresh_etl(file: Path, database: str, *options: str) -> measuring.Cost:
 def _measure(file: Path, size: int, peer: float | None, thorough: bool) -> None:
     one_core = _fresh_etl(file, f"one_core_{size}", "--workers=1") if thorough else None
     etl = _fresh_etl(file, f"songs_{size}")
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         usable = scalar(connection, "select count(*) from lyrics.choices where status = 'ok'")
     rate = usable / etl.cpu_seconds
     print(
@@ -78,7 +78,7 @@ def _measure(file: Path, size: int, peer: float | None, thorough: bool) -> None:
     print(f"  {'etl, nothing to do':28}{measuring.versebase('etl')}")
     dbt = measuring.versebase("dbt", "run")
     print(f"  {'dbt run':28}{dbt}  {dbt.cpu_seconds / etl.cpu_seconds:.1%} of etl's CPU")
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         stored = scalar(connection, "select pg_database_size(current_database())")
     print(f"    {stored / usable / 1000:.1f} kB a song on disk")
     load, read_sql = measuring.python("-c", LOAD), measuring.python("-c", READ_SQL)

@@ -20,8 +20,8 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
-from lyricsdb.connection import connect
-from lyricsdb.terminal import print_table
+from lyricsdb.database import Database
+from lyricsdb.process.terminal import print_table
 from ml.theses.learners.estimators import J48, BayesNet, NaiveBayes, Part
 from ml.theses.presets import PresetOptions
 from ml.theses.wurzinger.cases import load_cases
@@ -102,7 +102,7 @@ def main():
     parser.add_argument("--playlists", type=int, default=3)
     arguments = parser.parse_args()
     options = PresetOptions("playlist", preset="wurzinger-6.4", playlists=arguments.playlists)
-    with connect(arguments.database, create=False) as connection:
+    with Database.named(arguments.database).connect(create=False) as connection:
         cases = load_cases(connection, options)
     rows = []
     for protocol in options.protocols:

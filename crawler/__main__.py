@@ -16,8 +16,8 @@ from scrapy.settings import Settings
 
 from crawler.sources import choose_sources
 from crawler.spiders.base import SourceSpider
-from lyricsdb.command import explain
-from lyricsdb.terminal import note
+from lyricsdb.process.command import explain
+from lyricsdb.process.terminal import note
 
 _REPORT_SECONDS = 0.2
 
@@ -75,7 +75,7 @@ def main() -> None:
     try:
         _run(job)
     except Exception as error:
-        if (message := explain(error)) is None:
+        if (message := explain(error, job["arguments"].get("db"))) is None:
             raise
         print(json.dumps({"error": message}), flush=True)
 

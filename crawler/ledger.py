@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 from crawler.answer import KNOWN, MISSING, Answer, Page, Song
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.forgotten import Forgotten, watch
-from lyricsdb.records import Record, add_records, correcting
+from lyricsdb.songs.forgotten import Forgotten, watch
+from lyricsdb.songs.records import Record, add_records, correcting
 
 _CHUNK_SIZE = 400
 _LONGEST_DETAIL = 300

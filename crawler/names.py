@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator
 
 from crawler.answer import Song
-from lyricsdb.identity import artist_key, bare_title, normalise, primary_artist, title_key
+from lyricsdb.songs.identity import artist_key, bare_title, normalise, primary_artist, title_key
 
 _LONGEST_NAME = 1000
-# Bolder than lyricsdb.identity, which has no matching title to confirm where a credit splits.
+# Bolder than lyricsdb.songs.identity, which has no matching title to confirm where a credit splits.
 _BETWEEN_ARTISTS = re.compile(r"[,;/]| (?:&|and|x|with|feat\.?|ft\.?|featuring) ", re.IGNORECASE)
 
 

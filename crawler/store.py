@@ -9,8 +9,9 @@ from typing import Self, TypeVar
 
 from crawler import ledger
 from crawler.answer import Answer, Song
-from lyricsdb.connection import Connection, connect, exclusive
-from lyricsdb.linking import link_songs
+from lyricsdb.connection import Connection, exclusive
+from lyricsdb.database import Database
+from lyricsdb.songs.linking import link_songs
 
 Result = TypeVar("Result")
 
@@ -23,7 +24,8 @@ class Store:
 
     connection: Connection
 
-    def __init__(self, source: str) -> None:
+    def __init__(self, database: Database, source: str) -> None:
+        self._database = database
         self._source = source
         self._thread = ThreadPoolExecutor(1)
         self._held = contextlib.ExitStack()
@@ -34,7 +36,7 @@ class Store:
         return await asyncio.wrap_future(self._thread.submit(work))
 
     def _open(self) -> None:
-        self.connection = self._held.enter_context(connect())
+        self.connection = self._held.enter_context(self._database.connect(create=True))
         self._held.enter_context(exclusive(self.connection, ledger.lock_name(self._source)))
         link_songs(self.connection)
 

@@ -1,5 +1,6 @@
 """The whole ETL: link records to songs, clean and choose their lyrics, compute what is missing."""
 
+import functools
 import math
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
@@ -15,11 +16,12 @@ from etl.store.worker import compute_batch
 from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers, run_batches
-from lyricsdb.linking import link_songs
 from lyricsdb.ownership import refuse_others
-from lyricsdb.terminal import note, progress
+from lyricsdb.process.executor import Workers, run_batches
+from lyricsdb.process.terminal import note, progress
+from lyricsdb.songs.linking import link_songs
 
 # Below the smaller size a second process costs more to start than it saves.
 _BATCH_SIZES = (128, 256)
@@ -58,7 +60,8 @@ def _compute_backlog(connection: Connection, versions: Mapping[str, str], worker
     size = max(smallest, math.ceil(count / workers.processes / rounds))
     with progress() as bars:
         bar = bars.add_task("Features", total=count)
-        for done in run_batches(compute_batch, batches(connection, versions, size), workers):
+        work = functools.partial(compute_batch, Database.of(connection))
+        for done in run_batches(work, batches(connection, versions, size), workers):
             bars.advance(bar, done)
     return count
 
@@ -92,7 +95,7 @@ def _check_recomputable(names: Collection[str], installed: Sequence[Installed]) 
 
 
 def _start(
-    connection: Connection, installed: Sequence[Installed], drop: Collection[str]
+    connection: Connection, installed: Sequence[Installed], drop: Collection[str], snapshot_id: str
 ) -> dict[str, str | None]:
     """Returns the families to keep as they are. A refusal here leaves everything as it was."""
     refuse_others(connection, claimed_tables())
@@ -101,7 +104,7 @@ def _start(
             drop_family(connection, name, installed)
         kept = kept_families(connection, installed)
         refuse_shared_names(connection, installed, kept)
-        freshness.mark_started(connection)
+        freshness.mark_started(connection, snapshot_id)
     for line in skipped_notes(installed):
         note(line)
     if stored := [name for name, version in kept.items() if version]:
@@ -121,6 +124,17 @@ def _kept_versions(connection: Connection, kept: Mapping[str, str | None]) -> di
     }
 
 
+def _stored_rule(connection: Connection, thesis_rule: bool | None) -> bool:
+    """Store the user's choice, if there is one, before any song follows it."""
+    if thesis_rule is not None:
+        connection.execute(
+            "insert into lyrics.settings values ('thesis_rule', to_jsonb(%s)) "
+            "on conflict (name) do update set value = excluded.value",
+            [thesis_rule],
+        )
+    return bool(scalar(connection, "select value from lyrics.settings where name = 'thesis_rule'"))
+
+
 def run_etl(
     connection: Connection,
     workers: Workers | None = None,
@@ -130,16 +144,17 @@ def run_etl(
     drop: Collection[str] = (),
 ) -> Summary:
     workers = workers or Workers()
-    with exclusive(connection, freshness.BUILD):
+    with (
+        exclusive(connection, freshness.BUILD),
+        freshness.snapshot_for_readers(connection) as snapshot_id,
+    ):
         installed = installed_families()
         _check_recomputable(recompute, installed)
-        kept = _start(connection, installed, drop)
+        kept = _start(connection, installed, drop, snapshot_id)
+        thesis_rule = _stored_rule(connection, thesis_rule)
         # Read first: rows that an import adds while this runs must leave the stamp outdated.
         raw = freshness.raw_digest(connection)
         link_songs(connection)
-        if thesis_rule is None:
-            last_rule = scalar(connection, "select rule from lyrics.choices limit 1") or ""
-            thesis_rule = last_rule.startswith("thesis")
         refresh_lyrics(connection, workers, thesis_rule=thesis_rule)
         publish(connection, installed, kept)
         _forget(connection, recompute)

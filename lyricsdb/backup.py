@@ -11,16 +11,8 @@ from pathlib import Path
 from filelock import FileLock
 
 from lyricsdb import settings
-from lyricsdb.connection import (
-    Connection,
-    connect,
-    connect_provisionally,
-    connect_unmigrated,
-    database_folder,
-    database_name,
-    exclusive,
-    scalar,
-)
+from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.database import Database
 from lyricsdb.dumps import DumpError, check_dump, load_dump, write_dump
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import BUILD
@@ -71,16 +63,16 @@ def _drafting(target: Path) -> Iterator[Path]:
         draft.rename(target)
 
 
-def back_up(target: Path) -> None:
+def back_up(database: Database, target: Path) -> None:
     if not target.parent.is_dir():
         raise UserError(f"The folder {target.parent} does not exist.\nMake it, or choose another.")
-    with connect_unmigrated(create=False) as connection, exclusive(connection, BUILD):
+    with database.connect_unmigrated() as connection, exclusive(connection, BUILD):
         if target.exists():
             raise UserError(f"{target} exists. Name a new file, so that no backup is lost.")
         with _drafting(target) as draft, zipfile.ZipFile(draft, "w") as archive:
             with archive.open(_DUMP, "w", force_zip64=True) as entry:
                 write_dump(connection, entry)
-            for model in sorted(database_folder(_MODELS).glob("*.skops")):
+            for model in sorted(database.folder(_MODELS).glob("*.skops")):
                 archive.write(model, f"{_MODELS}/{model.name}")
 
 
@@ -94,7 +86,7 @@ def _require_unused(connection: Connection) -> None:
         scalar(connection, f"select exists (select from {name})") for name in tables
     ):
         raise UserError(
-            f"The database {database_name()!r} is in use, and a restore never overwrites.\n"
+            f"The database {connection.info.dbname!r} is in use, and a restore never overwrites.\n"
             "Restore into a new one with --db NAME."
         )
 
@@ -129,9 +121,8 @@ def _opened(source: Path) -> Iterator[zipfile.ZipFile]:
 
 
 @contextlib.contextmanager
-def _adding_models(archive: zipfile.ZipFile) -> Iterator[None]:
+def _adding_models(archive: zipfile.ZipFile, folder: Path) -> Iterator[None]:
     """Models go first, because rows without them are of no use. A failure takes them back."""
-    folder = database_folder(_MODELS)
     with contextlib.ExitStack() as undo:
         for name in archive.namelist():
             model = folder / Path(name).name
@@ -146,12 +137,12 @@ def _adding_models(archive: zipfile.ZipFile) -> Iterator[None]:
         undo.pop_all()
 
 
-def restore(source: Path, *, grants: bool = True) -> None:
+def restore(database: Database, source: Path, *, grants: bool = True) -> None:
     """Restore in one transaction, then migrate to this release."""
     settings.home().mkdir(parents=True, exist_ok=True)
     with (
         _opened(source) as archive,
-        connect_provisionally() as connection,
+        database.connect_provisionally() as connection,
         # Not in the system's temporary folder, which is often in memory.
         tempfile.TemporaryFile(dir=settings.home()) as dump,
     ):
@@ -162,7 +153,7 @@ def restore(source: Path, *, grants: bool = True) -> None:
             check_dump(connection, dump)
         except DumpError as error:
             raise _damaged(source, error.cause) from error
-        with _adding_models(archive):
+        with _adding_models(archive, database.folder(_MODELS)):
             load_dump(connection, dump, first=_dropping_empty_schemas(connection), grants=grants)
-    with connect() as connection:
+    with database.connect() as connection:
         connection.execute("analyze")

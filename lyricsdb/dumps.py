@@ -8,11 +8,12 @@ import tempfile
 from collections.abc import Iterator
 from typing import IO, Any
 
-from lyricsdb import disk
-from lyricsdb.connection import Connection, client_environment
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.privileges import missing_privilege
-from lyricsdb.server.programs import MAJOR_VERSION, program
+from lyricsdb.process import disk
+from lyricsdb.server.cluster import MAJOR_VERSION, program
 
 # pg_restore opens its script with this setting, which servers before 17 refuse.
 _NEWER_SETTING = b"\nSET transaction_timeout = 0;\n"
@@ -22,21 +23,22 @@ _OPENING_BYTES = 4096
 class DumpError(UserError):
     """A program failed. `cause` is its own message."""
 
-    def __init__(self, cause: str) -> None:
+    def __init__(self, database: Database, cause: str) -> None:
         self.cause = cause
         step = "Nothing was changed."
         if 'role "' in cause or '"maintain"' in cause:
             step += " --no-grants leaves out what was granted to roles."
-        known = disk.FULL if disk.says_full(cause) else missing_privilege(cause)
+        known = disk.FULL if disk.says_full(cause) else missing_privilege(database, cause)
         super().__init__(known or f"{cause}\n{step}")
 
 
 @contextlib.contextmanager
 def _running(
-    name: str, version: int, *arguments: str, **pipes: Any
+    connection: Connection, name: str, version: int, *arguments: str, **pipes: Any
 ) -> Iterator[subprocess.Popen[bytes]]:
     command = [str(program(name, version)), "--no-password", *arguments]
-    environment = {**os.environ, **client_environment()}
+    database = Database.of(connection)
+    environment = {**os.environ, **database.client_environment()}
     with tempfile.TemporaryFile() as log:
         # When the program that is being fed stops reading, its own message says why.
         expected = [BrokenPipeError] if pipes.get("stdin") == subprocess.PIPE else []
@@ -51,7 +53,8 @@ def _running(
                 raise
         if process.wait():
             log.seek(0)
-            raise DumpError(log.readline().decode(errors="replace").strip() or f"{name} died.")
+            cause = log.readline().decode(errors="replace").strip()
+            raise DumpError(database, cause or f"{name} died.")
 
 
 def _server_version(connection: Connection) -> int:
@@ -61,7 +64,9 @@ def _server_version(connection: Connection) -> int:
 def write_dump(connection: Connection, target: IO[bytes]) -> None:
     # The server's own version, so that the tools that came with the server can read the archive.
     version = _server_version(connection)
-    with _running("pg_dump", version, "--format=custom", stdout=subprocess.PIPE) as dump:
+    with _running(
+        connection, "pg_dump", version, "--format=custom", stdout=subprocess.PIPE
+    ) as dump:
         assert dump.stdout is not None
         shutil.copyfileobj(dump.stdout, target)
 
@@ -80,7 +85,9 @@ def _rewind(dump: IO[bytes]) -> None:
 def check_dump(connection: Connection, dump: IO[bytes]) -> None:
     """Read the whole archive without running any of it."""
     _rewind(dump)
-    with _running("pg_restore", _reader_version(connection), f"--file={os.devnull}", stdin=dump):
+    with _running(
+        connection, "pg_restore", _reader_version(connection), f"--file={os.devnull}", stdin=dump
+    ):
         pass
 
 
@@ -96,8 +103,10 @@ def load_dump(connection: Connection, dump: IO[bytes], *, first: str, grants: bo
     loading = ["--no-psqlrc", "--set=ON_ERROR_STOP=1", f"--output={os.devnull}", "--quiet"]
     _rewind(dump)
     with (
-        _running("psql", version, *loading, stdin=subprocess.PIPE) as psql,
-        _running("pg_restore", version, *reading, stdin=dump, stdout=subprocess.PIPE) as script,
+        _running(connection, "psql", version, *loading, stdin=subprocess.PIPE) as psql,
+        _running(
+            connection, "pg_restore", version, *reading, stdin=dump, stdout=subprocess.PIPE
+        ) as script,
     ):
         assert psql.stdin is not None and script.stdout is not None
         psql.stdin.write(f"set client_min_messages = error; begin; {first}\n".encode())

@@ -5,7 +5,8 @@ import re
 
 import psycopg
 
-from lyricsdb.connection import Connection, connect_unmigrated, scalar
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 
 _DENIED = re.compile(
@@ -72,19 +73,19 @@ def _missing_ownership(connection: Connection, role: str, kind: str, name: str) 
     return None
 
 
-def missing_privilege(message: str) -> str | None:
+def missing_privilege(database: Database, message: str) -> str | None:
     """What the role lacks and how to get it, if the server's or dbt's message is a refusal."""
     refusal = _DENIED.search(message) or _NOT_OWNER.search(message)
     if refusal is None:
         return None
     with (
         contextlib.suppress(UserError, psycopg.Error),  # the refusal itself is then all we know
-        connect_unmigrated(create=False) as connection,
+        database.connect_unmigrated() as connection,
     ):
         role = scalar(connection, "select quote_ident(current_user)")
         if refusal["kind"] is None:
-            database = scalar(connection, "select quote_ident(current_database())")
-            return _grant(role, "TEMPORARY", "database", database)
+            name = scalar(connection, "select quote_ident(current_database())")
+            return _grant(role, "TEMPORARY", "database", name)
         kind = refusal["kind"] if refusal["kind"] in _OBJECTS else "table"
         look_up = _missing_grant if refusal.re is _DENIED else _missing_ownership
         return look_up(connection, role, kind, refusal["name"])

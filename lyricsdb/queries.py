@@ -7,12 +7,13 @@ from typing import Any
 import psycopg
 
 from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.privileges import missing_privilege
 
 
 @contextlib.contextmanager
-def explaining_sql_errors() -> Iterator[None]:
+def explaining_sql_errors(connection: Connection) -> Iterator[None]:
     try:
         yield
     except psycopg.OperationalError:
@@ -20,7 +21,7 @@ def explaining_sql_errors() -> Iterator[None]:
     except psycopg.Error as error:
         cause = error.diag.message_primary or str(error)
         if isinstance(error, psycopg.errors.InsufficientPrivilege) and (
-            missing := missing_privilege(cause)
+            missing := missing_privilege(Database.of(connection), cause)
         ):
             raise UserError(missing) from error
         step = error.diag.message_hint or "Correct the query."

@@ -1,4 +1,4 @@
-"""Settings. All are environment variables, so that workers and subprocesses inherit them."""
+"""This machine's settings. They are environment variables, which we read and never change."""
 
 import os
 import re
@@ -8,7 +8,6 @@ import platformdirs
 
 from lyricsdb.errors import UserError
 
-DEFAULT_DATABASE = "versebase"
 _DATABASE_NAME = re.compile(r"[A-Za-z0-9_][A-Za-z0-9_.-]{0,62}")
 
 
@@ -39,14 +38,9 @@ def database_url() -> str | None:
     return os.environ.get("VERSEBASE_DATABASE_URL") or None
 
 
-def chosen_database() -> str | None:
-    """The database named by `--db` or `VERSEBASE_DB`, if any."""
+def database_name() -> str | None:
     name = os.environ.get("VERSEBASE_DB")
     return checked_database_name(name) if name else None
-
-
-def choose_database(name: str) -> None:
-    os.environ["VERSEBASE_DB"] = checked_database_name(name)
 
 
 def checked_database_name(name: str) -> str:

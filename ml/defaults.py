@@ -3,8 +3,8 @@
 import shlex
 
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml.errors import TooLittleData
 from ml.experiments.draws import NoNegatives
 from ml.experiments.labelling import run_labelling

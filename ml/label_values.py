@@ -5,7 +5,7 @@ import unicodedata
 
 import pandas as pd
 
-from lyricsdb.terminal import note
+from lyricsdb.process.terminal import note
 
 # What R, pandas, databases and spreadsheets write for no value. "None" is often a real class.
 _NO_VALUE = ("na", "n/a", "#n/a", "nan", "<na>", "null", "\\n", "-", "--", "?")

@@ -8,8 +8,8 @@ import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from lyricsdb.connection import Connection
-from lyricsdb.spreadsheet import write_csv
-from lyricsdb.terminal import print_table
+from lyricsdb.process.spreadsheet import write_csv
+from lyricsdb.process.terminal import print_table
 from ml.corpus import Corpus
 from ml.experiments.memberships import load_memberships
 from ml.model.ngrams import count_terms

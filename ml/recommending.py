@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from lyricsdb.connection import Connection, connect
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.song_ids import load_ids
+from lyricsdb.songs.external_ids import load_ids
 from ml.corpus import Corpus
 from ml.experiments.matching import fit_for_recommending
 from ml.experiments.memberships import Memberships, load_memberships
@@ -68,7 +69,7 @@ def _ids(connection: Connection, song_ids: list[int], background: str | None) ->
     ids = load_ids(connection, song_ids)
     if background is None:
         return ids
-    with connect(background, create=False) as other:
+    with Database.named(background).connect(create=False) as other:
         return ids.combine_first(load_ids(other, song_ids))
 
 

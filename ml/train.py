@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
-from lyricsdb.command import run_command
-from lyricsdb.executor import Workers, worker_options
+from lyricsdb.process.command import chosen_database, run_command
+from lyricsdb.process.executor import Workers, worker_options
 from ml.options import MOST_SONGS, PROTOCOLS, TASKS
 from ml.theses.presets import PRESETS, PresetOptions, parse_periods
 
@@ -111,11 +111,10 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     if task != "playlist" and (options.background or options.min_size or options.max_size):
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
 
-    from lyricsdb.connection import connect_existing
     from ml.defaults import run_experiment
     from ml.summary import print_summary
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         if options.preset:
             from ml.theses.printing import print_preset
             from ml.theses.run import run_preset

@@ -11,7 +11,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings as hypothesis_settings
 
-from lyricsdb.connection import connect, connect_unmigrated
+from lyricsdb.database import Database
 from lyricsdb.server import control
 
 hypothesis_settings.register_profile(
@@ -44,16 +44,16 @@ def home(tmp_path_factory):
 @pytest.fixture(scope="session")
 def new_database(home):
     """`with new_database() as connection` chooses a new database, or a copy of `template`."""
-    connect("migrated").close()
+    Database.named("migrated").connect(create=True).close()
 
     @contextlib.contextmanager
     def chosen(template="migrated"):
         name = f"test_{next(_database_numbers)}"
-        with connect_unmigrated("postgres") as server:
+        with Database("postgres").connect_unmigrated() as server:
             server.execute(f'create database {name} template "{template}"')
         with pytest.MonkeyPatch.context() as patch:
             patch.setenv("VERSEBASE_DB", name)
-            with connect() as connection:
+            with Database.named().connect(create=True) as connection:
                 yield connection
 
     return chosen
@@ -77,11 +77,11 @@ def built_template(home, tmp_path_factory):
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("VERSEBASE_DB", "built")
-        with connect() as connection, serve_lyrics() as url:
+        with Database.named().connect(create=True) as connection, serve_lyrics() as url:
             import_files(connection, write_files(tmp_path_factory.mktemp("demo")))
-            crawl(base_urls={"lrclib": url})
+            crawl(Database.named(), base_urls={"lrclib": url})
             run_etl(connection)
-            run_dbt("run", quiet=True)
+            run_dbt(Database.named(), "run", quiet=True)
     return "built"
 
 
@@ -98,8 +98,8 @@ def released_db(home, monkeypatch):
     from lyricsdb.backup import restore
 
     monkeypatch.setenv("VERSEBASE_DB", f"test_{next(_database_numbers)}")
-    restore(Path(__file__).parent / "released" / "backup.zip")
-    with connect() as connection:
+    restore(Database.named(), Path(__file__).parent / "released" / "backup.zip")
+    with Database.named().connect(create=True) as connection:
         yield connection
 
 

@@ -4,7 +4,7 @@ import importlib
 
 import click
 
-from lyricsdb.command import add_database_option, run_command
+from lyricsdb.process.command import add_database_option, run_command
 
 # Name: the module whose `command` it is, and its line in the help.
 COMMANDS = {

@@ -10,11 +10,12 @@ from typing import Any
 
 from crawler.answer import Outcome
 from etl.ingest.importer import import_files
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.linking import link_songs
-from lyricsdb.terminal import note, print_table, progress
-from versebase.children import python_process
+from lyricsdb.process.children import python_process
+from lyricsdb.process.terminal import note, print_table, progress
+from lyricsdb.songs.linking import link_songs
 
 
 @dataclass(frozen=True)
@@ -76,14 +77,15 @@ def _print_outcomes(outcomes: Mapping[str, Mapping[str, int]]) -> None:
     )
 
 
-def _link_songs() -> int:
+def _link_songs(database: Database) -> int:
     """Bring the list of songs up to date, and count them."""
-    with connect() as connection:
+    with database.connect(create=True) as connection:
         link_songs(connection)
         return int(scalar(connection, "select count(*) from lyrics.songs"))
 
 
 def crawl(
+    database: Database,
     sources: Sequence[str] = (),
     base_urls: Mapping[str, str] | None = None,
     *,
@@ -92,11 +94,11 @@ def crawl(
     sites_file: Path | None = None,
     timeout: float | None = None,
 ) -> list[SourceSummary]:
-    """Ask the sources about the chosen database's songs, and print what came of it.
+    """Ask the sources about the database's songs, and print what came of it.
 
     A source that blocks us or cannot be reached is reported, in `stopped`, and is not an error.
     """
-    song_count = _link_songs()
+    song_count = _link_songs(database)
     with tempfile.TemporaryDirectory() as downloads:
         summaries = _run_spiders(
             sources,
@@ -106,13 +108,14 @@ def crawl(
             retry_missing=retry_missing,
             only_missing=only_missing,
             download_folder=downloads,
+            db=database.name,
         )
         if files := sorted(Path(downloads).iterdir()):
-            with connect() as connection:
+            with database.connect(create=True) as connection:
                 import_files(connection, files)
     if any(summary.outcomes for summary in summaries):
         _print_outcomes({summary.source: summary.outcomes for summary in summaries})
-        _link_songs()
+        _link_songs(database)
     elif not song_count:
         note("This database has no songs to look up. Run `versebase import FILE` first.")
     elif not any(summary.total for summary in summaries):
@@ -143,21 +146,23 @@ def check_sources(
     return all(Outcome.FOUND in summary.outcomes for summary in summaries)
 
 
-def reparse_responses(sources: Sequence[str], sites_file: Path | None = None) -> None:
+def reparse_responses(
+    database: Database, sources: Sequence[str], sites_file: Path | None = None
+) -> None:
     """Read the stored responses of these sources, or of all, again."""
     from crawler.reparse import reparse
     from crawler.sources import all_sources, choose_sources
     from crawler.spiders.lyrics import LyricsSpider
 
     outcomes, changed_count = {}, 0
-    with connect() as connection:
+    with database.connect(create=True) as connection:
         for source in choose_sources(sources or list(all_sources(sites_file)), {}, sites_file):
             if issubclass(source, LyricsSpider):
                 counts, changed = reparse(connection, source)
                 changed_count += changed
                 if counts:
                     outcomes[source.name] = counts
-    _link_songs()
+    _link_songs(database)
     if outcomes:
         _print_outcomes(outcomes)
     read_count = sum(counts.total() for counts in outcomes.values())

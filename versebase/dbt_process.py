@@ -13,8 +13,8 @@ import sys
 import threading
 from typing import Any
 
-from lyricsdb import disk
-from lyricsdb.streams import prepare_streams
+from lyricsdb.process import disk
+from lyricsdb.process.streams import prepare_streams
 
 _FAILED = ("error", "fail", "runtime error")
 

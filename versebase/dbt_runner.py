@@ -1,4 +1,4 @@
-"""Running the bundled dbt project against the chosen database."""
+"""Running the bundled dbt project against a database."""
 
 import contextlib
 import os
@@ -6,12 +6,13 @@ import re
 import socket
 import subprocess
 
-from lyricsdb import disk, freshness, settings
-from lyricsdb.connection import client_environment, connect_existing, database_folder, exclusive
+from lyricsdb import freshness, settings
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.privileges import missing_privilege
-from lyricsdb.terminal import note
-from versebase.children import python_process
+from lyricsdb.process import disk
+from lyricsdb.process.children import python_process
+from lyricsdb.process.terminal import note
 
 # When dbt is stopped, Python frees its semaphores and would warn the user that it had to.
 _PROCESS = ["-W", "ignore:resource_tracker", "-m", "versebase.dbt_process"]
@@ -25,11 +26,12 @@ _WRAPPING = re.compile(
 )
 
 
-def dbt_environment() -> dict[str, str]:
-    """With libpq's variables, these let plain `dbt` run from any folder."""
+def dbt_environment(database: Database) -> dict[str, str]:
+    """The variables that let plain `dbt` and `psql` run from any folder."""
     project = str(settings.bundled("dbt_project"))
-    folder = database_folder("dbt")
+    folder = database.folder("dbt")
     variables = {
+        **database.client_environment(),
         "DBT_PROJECT_DIR": project,
         "DBT_PROFILES_DIR": project,
         "DBT_TARGET_PATH": str(folder / "target"),
@@ -56,14 +58,14 @@ def _standing_vars(arguments: tuple[str, ...]) -> tuple[str, ...]:
     return ("--vars", standing) if standing and not is_given else ()
 
 
-def run_dbt(*arguments: str, quiet: bool = False) -> None:
+def run_dbt(database: Database, *arguments: str, quiet: bool = False) -> None:
     """Run a dbt command, or raise UserError. `quiet` prints only what the user must know."""
-    with connect_existing() as connection, contextlib.ExitStack() as stack:
-        environment = {**os.environ, **client_environment(), **dbt_environment()}
+    with database.connect() as connection, contextlib.ExitStack() as stack:
+        environment = {**os.environ, **dbt_environment(database)}
         if quiet:
             environment |= {"DBT_QUIET": "true", "DBT_WRITE_JSON": "false"}
         if _BUILDING_COMMANDS.intersection(arguments):
-            stack.enter_context(exclusive(connection, freshness.BUILD))
+            stack.enter_context(freshness.rebuilding_marts(connection))
             environment["VERSEBASE_BUILD_LOCKED"] = "1"
             arguments += _standing_vars(arguments)
         ours, theirs = map(stack.enter_context, socket.socketpair())
@@ -82,7 +84,7 @@ def run_dbt(*arguments: str, quiet: bool = False) -> None:
             if disk.says_full(cause):
                 raise UserError(disk.FULL)
             raise UserError(
-                missing_privilege(cause)
+                missing_privilege(database, cause)
                 or f"dbt failed: {' '.join(cause.split()) or 'its process was stopped'}\n"
                 f"Put that right and run the command again. The log is in "
                 f"{environment['DBT_LOG_PATH']}."

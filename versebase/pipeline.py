@@ -4,8 +4,9 @@ import click
 
 from etl.run import run_etl
 from lyricsdb.connection import Connection
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.database import Database
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml.defaults import train_defaults
 from ml.theses.run import compare_top_songs
 from versebase.dbt_runner import run_dbt
@@ -25,7 +26,7 @@ def build_and_train(
     if summary.usable_songs < summary.songs:
         note("`versebase status` says why the others are not; `versebase crawl` finds lyrics.")
     note("Building the marts with dbt.")
-    run_dbt("run", quiet=True)
+    run_dbt(Database.of(connection), "run", quiet=True)
     train_defaults(connection, workers, background=background)
     compare_top_songs(connection)
 

@@ -12,13 +12,14 @@ from etl.ingest.reading import read_records
 from etl.ingest.rows import Rejection
 from etl.registry import all_families
 from etl.versions import installed_versions
-from lyricsdb.connection import connect_existing, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers, run_batches
-from lyricsdb.keys import ids_of
-from lyricsdb.records import Record
-from lyricsdb.song_ids import ID_COLUMNS
-from lyricsdb.terminal import note, progress
+from lyricsdb.process.executor import Workers, run_batches
+from lyricsdb.process.terminal import note, progress
+from lyricsdb.songs.external_ids import ID_COLUMNS
+from lyricsdb.songs.keys import ids_of
+from lyricsdb.songs.records import Record
 from ml.corpus import EMBEDDING
 from ml.model.listing import latest_model, saved_models
 from ml.prediction import Predictor, Song
@@ -36,10 +37,10 @@ _HAS_NEWER_DATA = """
 """
 
 
-def saved_model_file(task: str) -> Path:
+def saved_model_file(database: Database, task: str) -> Path:
     if task.lower() == "playlist":
         raise UserError("A playlist model ranks stored songs.\nUse `versebase recommend PLAYLIST`.")
-    with connect_existing() as connection:
+    with database.connect() as connection:
         latest = latest_model(connection, task)
         if latest is None and (aside := saved_models(connection, task)):
             raise UserError(

@@ -7,8 +7,10 @@ from typing import Any
 import pandas as pd
 import psycopg
 
+from etl.versions import installed_versions
 from lyricsdb.bulk import column_list
-from lyricsdb.connection import connect_existing, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import current_marts
@@ -22,7 +24,7 @@ def sql(
     db: str | None = None,
 ) -> pd.DataFrame:
     """The rows of any SQL statement. `params` fill its `%s` or `%(name)s` placeholders."""
-    with connect_existing(db) as connection, explaining_sql_errors():
+    with Database.named(db).connect() as connection, explaining_sql_errors(connection):
         # Only a lone `select` can take the fast way, and this finds out before running it.
         with contextlib.suppress(psycopg.errors.SyntaxError, psycopg.errors.FeatureNotSupported):
             return read_frame(connection, query.rstrip().rstrip(";"), params)
@@ -45,9 +47,11 @@ def load(
     names = [columns] if isinstance(columns, str) else [] if columns is None else list(columns)
     selected = column_list(names) if names else psycopg.sql.SQL("*")
     query = psycopg.sql.SQL("select {} from {}").format(selected, identifier)
-    with connect_existing(db) as connection, explaining_sql_errors():
+    with Database.named(db).connect() as connection, explaining_sql_errors(connection):
         is_mart = schema in ("", "marts")
-        with current_marts(connection) if is_mart else contextlib.nullcontext():
+        with (
+            current_marts(connection, installed_versions()) if is_mart else contextlib.nullcontext()
+        ):
             if not scalar(connection, "select to_regclass(%s)", [identifier.as_string()]):
                 raise UserError(f"There is no table or view {relation!r}. Check its name and `db`.")
             return read_frame(connection, query)

@@ -15,6 +15,7 @@ from crawler.answer import Answer, Disallowed, LookupFailed, Outcome, Page, Song
 from crawler.client import Client
 from crawler.ledger import Selection, pending_songs
 from crawler.store import Store
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 
 # What reading a response of an unexpected shape raises.
@@ -87,12 +88,14 @@ class SourceSpider(scrapy.Spider):
         retry_missing: bool | str = False,
         only_missing: bool | str = False,
         check: bool | str = False,
+        db: str | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(**kwargs)
         self.is_mirrored = base_url is not None
         self.base_url = self.home if base_url is None else checked_base_url(base_url)
         self.selection = Selection(_is_on(retry_missing), _is_on(only_missing))
+        self.database_name = db
         self.is_check = _is_on(check)
         self.token = self.read_token()
         if self.token:
@@ -156,7 +159,7 @@ class SourceSpider(scrapy.Spider):
         await self._ask([self.known_song])
 
     async def crawl(self) -> None:
-        async with Store(self.name) as store:
+        async with Store(Database.named(self.database_name), self.name) as store:
             chunks = pending_songs(
                 store.connection,
                 self.name,

@@ -7,8 +7,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from lyricsdb import conda
 from lyricsdb.errors import UserError
+from lyricsdb.process import conda
 
 if TYPE_CHECKING:
     from spacy.language import Language

@@ -8,7 +8,7 @@ from etl.clean.choosing import Choice, Version, choose
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned, clean
 from etl.clean.grouping import fingerprint
 from lyricsdb.hashing import hash_id
-from lyricsdb.records import EDIT_SOURCE
+from lyricsdb.songs.records import EDIT_SOURCE
 
 Row = dict[str, Any]
 

@@ -8,7 +8,7 @@ from etl.clean.directions import Direction, Mark, parse
 from etl.clean.labels import ALSO_SUNG, BOX, Place, is_sentence, is_shouted_count, read_label
 from etl.clean.names import Names
 from etl.clean.words import is_capitalised
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 
 class Unboxed(NamedTuple):

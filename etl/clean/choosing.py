@@ -8,7 +8,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from etl.clean.cleaner import Cleaned
-from lyricsdb.wording import SAME_SONG_OVERLAP, bigrams, jaccard, overlap
+from lyricsdb.songs.wording import SAME_SONG_OVERLAP, bigrams, jaccard, overlap
 
 AGREEMENT = 0.6
 THESIS_SOURCES = 3

@@ -10,7 +10,7 @@ from etl.clean.language import COMMON_ENGLISH
 from etl.clean.names import Names
 from etl.clean.remarks import is_personal, is_spoken_to_someone
 from etl.clean.words import NAME_JOINER
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 # Songs say "written by the rain", but hardly "transcribed by" anything.
 _SUNG_JOBS = "written|sung|words|music|performed|recorded|directed|mastered"

@@ -11,7 +11,7 @@ import xxhash
 
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.wording import bigrams
+from lyricsdb.songs.wording import bigrams
 
 NEAR_IDENTICAL = 0.5
 _HASHES = 128

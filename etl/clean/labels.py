@@ -8,7 +8,7 @@ from etl.clean import remarks
 from etl.clean.directions import KINDS, Direction, Target, parse
 from etl.clean.names import Names
 from etl.clean.words import is_capitalised
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 # Words in any of Wurzinger's decorations. Stars inside a word are censorship.
 BOX = re.compile(

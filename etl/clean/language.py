@@ -11,7 +11,7 @@ from collections import Counter
 
 from etl.annotate.spelling import dictionary
 from etl.clean.words import is_vocable
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 # Frequent in English songs, and rare in other languages: hence no "a", "me", "no", "in" or "so".
 COMMON_ENGLISH = frozenset(

@@ -7,7 +7,7 @@ from functools import cached_property
 from etl.clean import remarks
 from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import NAME_JOINER, is_capitalised, is_vocable, squashed, title_stem
-from lyricsdb.wording import bigrams, words
+from lyricsdb.songs.wording import bigrams, words
 
 SPEAKER = re.compile(r"([^\W_][^:\n]{0,59}?) ?:(?: (?=\S)|$)")
 

@@ -9,10 +9,11 @@ from etl.clean.batch import Record, Rows, Song, clean_songs, rule_name
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned
 from etl.clean.grouping import refresh_groups
 from etl.features import acoustic
-from lyricsdb import freshness, terminal
+from lyricsdb import freshness
 from lyricsdb.bulk import merge_rows
 from lyricsdb.connection import Connection, exclusive
-from lyricsdb.executor import Workers, run_batches
+from lyricsdb.process import terminal
+from lyricsdb.process.executor import Workers, run_batches
 
 _BATCH_SONGS = 500
 _ACOUSTIC = tuple(acoustic.FAMILY.feature_names)

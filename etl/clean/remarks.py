@@ -5,7 +5,7 @@ import re
 from etl.clean.directions import INSTRUMENTS, KINDS
 from etl.clean.language import COMMON_ENGLISH
 from etl.clean.words import is_capitalised, is_vocable
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 LINK = re.compile(r"(?:https?://|\bwww\.[\w-]{1,63}\.\w)\S*", re.I)
 _PITCH = re.compile(

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from etl.clean.changes import Changes
 from etl.clean.words import is_title_case, is_vocable, squashed, title_stem
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 _HEADING = re.compile(r"([^\n]{1,700}?) Lyrics(?![a-z]? |[,.!?]+(?:\s|$))")
 _QUOTED_TITLE = re.compile(r'"([^\n]{1,200})"\n(?:\(feat\. [^\n]{1,200}\)\n)?\n')

@@ -8,7 +8,7 @@ from etl.clean import limits
 from etl.clean.changes import Changes
 from etl.clean.directions import Direction, Mark, Target
 from etl.clean.lines import Item, Sung
-from lyricsdb.wording import bigrams, overlap
+from lyricsdb.songs.wording import bigrams, overlap
 
 _CHORUSES = ("chorus", "refrain", "hook")
 # An empty label of another kind, such as an outro, is a passage without words.

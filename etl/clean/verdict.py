@@ -5,7 +5,7 @@ import re
 from etl.clean.changes import Changes
 from etl.clean.sites import Page
 from etl.clean.words import squashed, title_stem
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 Verdict = tuple[str, str]
 

@@ -2,7 +2,7 @@
 
 import re
 
-from lyricsdb.wording import words
+from lyricsdb.songs.wording import words
 
 _VOCABLE = re.compile(
     r"[aeiouyhw]+|[hm]+|(?:[bdlnpt]a+h?|d[ou]o+|du+h?|de+|sha+|[bd]u+m|[bw]o+p|o+p|hm+|ra+h?){1,12}"

@@ -7,9 +7,9 @@ from etl.edit.witnesses import former_ids
 from etl.editions.rows import Row
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
-from lyricsdb.forgotten import Forgotten
-from lyricsdb.linking import link_songs
 from lyricsdb.ownership import IS_OURS, our_tables
+from lyricsdb.songs.forgotten import Forgotten
+from lyricsdb.songs.linking import link_songs
 
 _RECORDS = "any(%(records)s::int8[])"
 _SONGS = "any(%(songs)s::int8[])"

@@ -8,14 +8,14 @@ from etl.edit.log import AlreadyDone, Entry, append_edit, editing
 from etl.edit.targets import no_artist
 from etl.edit.witnesses import files_that_saw
 from etl.editions.rows import Row, load_rows
-from lyricsdb import forgotten, identity
 from lyricsdb.bulk import stream
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
-from lyricsdb.finding import find_song, not_found, songs_named
-from lyricsdb.namesakes import Namesake, likeliest, own_marks
-from lyricsdb.refiling import Refiler
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
+from lyricsdb.songs import forgotten, identity
+from lyricsdb.songs.finding import find_song, not_found, songs_named
+from lyricsdb.songs.namesakes import Namesake, likeliest, own_marks
+from lyricsdb.songs.refiling import Refiler
 
 _SHORTEST_LASTING_ID = 8  # a shorter one may be another song's number in the next file
 

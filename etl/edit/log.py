@@ -11,8 +11,8 @@ from lyricsdb import freshness
 from lyricsdb.bulk import column_list
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
-from lyricsdb.linking import link_songs
-from lyricsdb.records import IMPORTING, correcting
+from lyricsdb.songs.linking import link_songs
+from lyricsdb.songs.records import IMPORTING, correcting
 
 _NEXT_ID = "select nextval(pg_get_serial_sequence('raw.imports', 'import_id'))"
 _HISTORY = """
@@ -62,7 +62,7 @@ def history(connection: Connection) -> list[Entry]:
 @contextlib.contextmanager
 def editing(connection: Connection) -> Iterator[None]:
     """One transaction, in which the songs are up to date with all that was imported."""
-    with exclusive(connection, IMPORTING), exclusive(connection, freshness.BUILD):
+    with exclusive(connection, IMPORTING), freshness.rebuilding_marts(connection):
         link_songs(connection)
         with correcting(connection):
             yield

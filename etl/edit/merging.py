@@ -2,13 +2,13 @@
 
 from etl.edit.log import AlreadyDone, Entry, append_edit, editing, is_latest
 from etl.edit.targets import find_artist, marks_among_namesakes, rows_by_song
-from lyricsdb import identity
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
-from lyricsdb.finding import find_song, not_found, songs_named
-from lyricsdb.keys import plain_id
-from lyricsdb.namesakes import mark
-from lyricsdb.refiling import marks_of, spelling_mark
+from lyricsdb.songs import identity
+from lyricsdb.songs.finding import find_song, not_found, songs_named
+from lyricsdb.songs.keys import plain_id
+from lyricsdb.songs.namesakes import mark
+from lyricsdb.songs.refiling import marks_of, spelling_mark
 
 _CREDITS = """
     select distinct records.artist

@@ -7,11 +7,11 @@ from collections.abc import Sequence
 
 from etl.editions.rows import Row
 from etl.ingest.rows import unquoted
-from lyricsdb import identity
 from lyricsdb.bulk import stream
 from lyricsdb.connection import Connection
-from lyricsdb.forgotten import Forgotten
-from lyricsdb.records import ERASED_PATH
+from lyricsdb.songs import identity
+from lyricsdb.songs.forgotten import Forgotten
+from lyricsdb.songs.records import ERASED_PATH
 
 _JSON_ESCAPE = re.compile(r"\\u([0-9a-f]{4})", re.IGNORECASE)
 # An answer's detail reads: got 'Boat' by 'Ada Vale'.

@@ -14,8 +14,8 @@ from etl.ingest.options import ImportOptions
 from etl.ingest.rows import MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, Rejection
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
-from lyricsdb.finding import Found, find_song
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.finding import Found, find_song
+from lyricsdb.songs.records import Record, add_records
 
 _LYRICS = ("lyrics", "is_instrumental", "url")
 # Each field that can be set, and the columns of raw.records that it overrides.

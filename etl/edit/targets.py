@@ -5,10 +5,10 @@ from collections.abc import Iterable
 
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
-from lyricsdb.filing import traits_of
-from lyricsdb.finding import Found
-from lyricsdb.namesakes import COMPARED_CHARACTERS, Namesake, Traits, own_marks
-from lyricsdb.refiling import Refiler
+from lyricsdb.songs.filing import traits_of
+from lyricsdb.songs.finding import Found
+from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Namesake, Traits, own_marks
+from lyricsdb.songs.refiling import Refiler
 
 _ROWS = f"""
     select

@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from etl.editions.rows import Row
-from lyricsdb.connection import Connection, database_folder, scalar
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.database import Database
 
 _MODELS = """
     select file, task, run_id from ml.models join ml.runs using (run_id)
@@ -37,11 +38,11 @@ def files_that_saw(
     found = []
     wanted = {"songs": former_ids(connection, song_ids, rows), "since": since}
     for file, task, run_id in connection.execute(_MODELS, wanted):
-        if (path := database_folder("models") / file).exists():
+        if (path := Database.of(connection).folder("models") / file).exists():
             found.append(f"{path} (the {task} model of run {run_id})")
     outputs = connection.execute("select path from ml.outputs where written_at > %s", [since])
     paths = {Path(row[0]) for row in outputs}
     # Schema 0008 kept no list, so the usual report is judged by its date.
-    reports = database_folder("reports").glob("*.html")
+    reports = Database.of(connection).folder("reports").glob("*.html")
     paths.update(path for path in reports if path.stat().st_mtime > since.timestamp())
     return found + [str(path) for path in sorted(paths) if path.exists()]

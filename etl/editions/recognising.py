@@ -8,7 +8,7 @@ from etl.editions.names import are_numbered_apart, kinship
 from etl.editions.renaming import Rename, find_renames
 from etl.editions.rows import File, Row, by_song, content, load_rows
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.records import Record
+from lyricsdb.songs.records import Record
 
 _SAMPLED_SONGS = 200
 _SIDES = ("old_rows", "new_rows")

@@ -8,8 +8,8 @@ from typing import NamedTuple
 from rapidfuzz import fuzz, process
 
 from etl.editions.rows import Row, by_song, load_rows
-from lyricsdb import identity
 from lyricsdb.connection import Connection
+from lyricsdb.songs import identity
 
 _SIMILAR_NAMES = 80
 # What tells the parts of a series apart, however alike the rest is.

@@ -7,8 +7,8 @@ from pathlib import PurePath
 from typing import Any
 
 from lyricsdb.connection import Connection
-from lyricsdb.namesakes import COMPARED_CHARACTERS, Traits
-from lyricsdb.records import Record, comparable
+from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
+from lyricsdb.songs.records import Record, comparable
 
 # What names a row or places it in a list, as against what it says.
 _NOT_CONTENT = frozenset(

@@ -13,7 +13,7 @@ from etl.editions.replacing import Replacement, find_replaced
 from etl.editions.rows import File, content, load_files
 from lyricsdb.bulk import merge_rows
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.keys import refresh_keys
+from lyricsdb.songs.keys import refresh_keys
 
 _RENAME_COLUMNS = ("file_id", "old_record_id", "record_id")
 _EARLIER = "import_id < %s and first_file_id is not null"

@@ -3,8 +3,8 @@
 import re
 
 from etl.editions.rows import Row
-from lyricsdb.forgotten import pieces
 from lyricsdb.hashing import hash_id
+from lyricsdb.songs.forgotten import pieces
 
 # Bytes that were not text are stored as escapes, so only ASCII letters can be compared.
 _NOT_COMPARED = re.compile(r"\\u[0-9a-f]{4}|[^a-z0-9]")

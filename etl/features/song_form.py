@@ -8,7 +8,7 @@ from etl.family import Family, Feature, Findings
 from etl.features.repeats.sections import CHORUS_KINDS, sections_of
 from etl.features.repeats.wording import plain_word, plain_words
 from etl.features.sounds.numerals import numeral_words
-from lyricsdb.identity import bare_title, name_words
+from lyricsdb.songs.identity import bare_title, name_words
 
 _OURS = "versebase"
 _SUBTITLE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| - .*")

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from etl.editions.settling import Outcome
 from etl.ingest.rows import Rejection
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 
 _MOST_NAMED = 3
 

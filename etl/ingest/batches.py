@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from etl.ingest.reading import Reading
 from etl.ingest.rows import Rejection
-from lyricsdb.records import Record
+from lyricsdb.songs.records import Record
 
 _ROW_CHARACTERS = 1_000  # what any row costs in memory, beside its text
 _BATCH_CHARACTERS = 8_000_000

@@ -9,7 +9,7 @@ from etl.ingest import layouts
 from etl.ingest.layouts import Layout
 from etl.ingest.rows import MAX_NAME_CHARACTERS, Header
 from lyricsdb.errors import UserError
-from lyricsdb.identity import name_words
+from lyricsdb.songs.identity import name_words
 
 _OTHER_SPELLINGS = {
     "genres": "genre",

@@ -27,8 +27,8 @@ from etl.ingest.rows import (
     storable,
 )
 from etl.ingest.subjects import subject_of_table
-from lyricsdb.keys import without_spotify_prefix
-from lyricsdb.records import Record
+from lyricsdb.songs.keys import without_spotify_prefix
+from lyricsdb.songs.records import Record
 
 _RECORD_FIELDS = {
     **dict.fromkeys(GENRE_LEVELS, "genres"),

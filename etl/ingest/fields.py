@@ -14,7 +14,7 @@ from etl.ingest.rows import (
     MAX_NAME_CHARACTERS,
     storable,
 )
-from lyricsdb.keys import without_spotify_prefix
+from lyricsdb.songs.keys import without_spotify_prefix
 
 GENRE_LEVELS = {
     "genre": "song",

@@ -16,14 +16,13 @@ from etl.ingest.joining import CONTRADICTS, joining_remarks
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import Reading, readings_of, sample_of
 from etl.ingest.rows import Rejection, storable, unquoted
-from lyricsdb.arrays import bigint_array
-from lyricsdb.bulk import copy_rows, merge_rows
+from lyricsdb.bulk import bigint_array, copy_rows, merge_rows
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
-from lyricsdb.forgotten import Forgotten
 from lyricsdb.hashing import hash_id
-from lyricsdb.records import ERASED_PATH, IMPORTING, add_records, correcting
-from lyricsdb.terminal import note, printable, progress
+from lyricsdb.process.terminal import note, printable, progress
+from lyricsdb.songs.forgotten import Forgotten
+from lyricsdb.songs.records import ERASED_PATH, IMPORTING, add_records, correcting
 
 _SHOWN = 5
 _MOST_TRACES = 200_000

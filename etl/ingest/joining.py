@@ -9,10 +9,10 @@ from etl.ingest.account import Account
 from lyricsdb import settings
 from lyricsdb.bulk import batched
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.filing import file_records
-from lyricsdb.identity import normalise
-from lyricsdb.keys import refresh_keys
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
+from lyricsdb.songs.filing import file_records
+from lyricsdb.songs.identity import normalise
+from lyricsdb.songs.keys import refresh_keys
 
 CONTRADICTS = "It contradicts another source on"
 

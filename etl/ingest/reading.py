@@ -15,9 +15,9 @@ from etl.ingest.options import ImportOptions
 from etl.ingest.rows import Header, Rejection, Row, UnreadableError, explaining_damage, storable
 from etl.ingest.selection import Condition, Lookup, Sample, draw_sample, lookup
 from lyricsdb.errors import UserError
-from lyricsdb.forgotten import Forgotten
-from lyricsdb.identity import UNKNOWN_ARTIST
-from lyricsdb.records import Record
+from lyricsdb.songs.forgotten import Forgotten
+from lyricsdb.songs.identity import UNKNOWN_ARTIST
+from lyricsdb.songs.records import Record
 
 _HEAD_ROWS = 200
 _HEAD_CHARACTERS = 5_000_000

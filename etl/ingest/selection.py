@@ -11,10 +11,10 @@ from dataclasses import dataclass
 
 from etl.ingest import values
 from etl.ingest.columns import Columns
-from lyricsdb import identity
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
-from lyricsdb.records import Record
+from lyricsdb.songs import identity
+from lyricsdb.songs.records import Record
 
 _CONDITION = re.compile(r"([^<>=!]+)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?(?:\.\.|(?<=\d)[-:](?=\d))(-?\d+(?:\.\d+)?)?")

@@ -13,7 +13,8 @@ from etl.family import Family
 from etl.registry import all_families, installed_families
 from etl.store.backlog import Batch
 from etl.store.rows import Rows
-from lyricsdb.connection import Connection, connect
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 
 # The keys of a family's row, and the context to compute it in.
@@ -95,13 +96,13 @@ def _compute_into(
 
 # As a decorator, so that the batch's objects are gone before the collector resumes.
 @_collector_paused()
-def compute_batch(batch: Batch) -> int:
+def compute_batch(database: Database, batch: Batch) -> int:
     """Compute and commit the batch. Returns the number of its texts."""
     _check_versions(batch)
     text_ids = list(batch.families_by_text)
     rows = Rows(batch.versions)
     no_song = SongContext()
-    with connect(create=False) as connection:
+    with database.connect(create=False) as connection:
         lyrics = _lyrics(connection, text_ids, rows)
         songs = _songs(connection, text_ids)
         # Family by family, which keeps each one's code and tables in the processor's cache.

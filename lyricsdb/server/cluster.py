@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
-from lyricsdb import disk, settings
+from lyricsdb import settings
 from lyricsdb.errors import UserError
-from lyricsdb.server.programs import program
+from lyricsdb.process import conda, disk
 
 ROLE = "versebase"
 CLIENT_ROLE = "analyst"  # the only role that may come in over TCP
@@ -148,3 +148,17 @@ def configure() -> None:
         path = data_folder() / name
         if path.read_text() != content:
             path.write_text(content)
+
+
+# Pinned, because another major version cannot open the data folder.
+MAJOR_VERSION = 18
+
+
+def program(name: str, major_version: int = MAJOR_VERSION) -> Path:
+    prefix = conda.installed(
+        f"postgresql-{major_version}",
+        f"postgresql {major_version}.*",
+        dependencies=True,
+        alternative="set VERSEBASE_DATABASE_URL to a server of your own",
+    )
+    return prefix / "bin" / name

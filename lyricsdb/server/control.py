@@ -10,7 +10,7 @@ import psutil
 from filelock import FileLock
 
 from lyricsdb.errors import UserError
-from lyricsdb.server import cluster, programs
+from lyricsdb.server import cluster
 
 _PATIENCE_SECONDS = 600  # recovery after a crash replays up to max_wal_size of log
 
@@ -95,7 +95,7 @@ def start(tcp_port: int | None = None) -> int:
     if tcp_port:
         options += ["-o", f"-h 127.0.0.1 -p {tcp_port:d}"]
     # A running server also needs its files: it loads libraries and time zones on demand.
-    programs.program("postgres")
+    cluster.program("postgres")
     with _lock():
         deadline = time.monotonic() + _PATIENCE_SECONDS
         while time.monotonic() < deadline:

@@ -2,17 +2,17 @@
 
 from psycopg import sql
 
-from lyricsdb.connection import connect, exclusive
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.freshness import BUILD
+from lyricsdb.freshness import rebuilding_marts
 from lyricsdb.server import control
 from lyricsdb.server.cluster import CLIENT_ROLE
 
 
-def open_port(port: int, password: str) -> None:
+def open_port(database: Database, port: int, password: str) -> None:
     """Restart the private server so that it listens on the port until it next stops."""
     role = sql.Identifier(CLIENT_ROLE)
-    with connect() as connection, exclusive(connection, BUILD):
+    with database.connect(create=True) as connection, rebuilding_marts(connection):
         # Hashed here, so that the password itself never reaches the server or its log.
         hashed = connection.pgconn.encrypt_password(
             password.encode(), CLIENT_ROLE.encode(), b"scram-sha-256"

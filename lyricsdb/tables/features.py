@@ -88,4 +88,5 @@ builds = table(
     optional("raw_digest", sa.Text, "For etl: hash of the raw data alone."),
     optional("versions", JSONB, "For etl: the version of the cleaner and of each family."),
     timestamp("built_at", "When the step finished."),
+    optional("snapshot_id", sa.Text, "For an etl that is running: the snapshot that readers use."),
 )

@@ -51,3 +51,10 @@ choices = table(
     optional("rule", sa.Text, "The rule that chose, with its version and the cleaner's."),
     optional("records_digest", sa.BigInteger, "Hash of the title and records that it chose from."),
 )
+
+settings = table(
+    "lyrics.settings",
+    "One row for each choice that the user made about how lyrics are derived.",
+    key("name", sa.Text, "The setting, such as thesis_rule."),
+    required("value", JSONB, "Its value."),
+)

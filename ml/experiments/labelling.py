@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from lyricsdb.connection import Connection
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml import metrics
 from ml.arrays import Array
 from ml.experiments import plain, running

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from lyricsdb.connection import Connection
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml.arrays import Array, Matrix
 from ml.classifiers import CHANCE
 from ml.errors import TooLittleData

@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from lyricsdb.connection import Connection, connect, database_name
+from etl.versions import installed_versions
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array, Matrix
@@ -35,11 +37,14 @@ class Memberships:
         return replace(self, names=names, members=self.members[playlists])
 
 
-def _load_background(name: str, options: Options, most: int) -> Corpus:
-    if name == database_name():
+def _load_background(own: Connection, name: str, options: Options, most: int) -> Corpus:
+    if name == own.info.dbname:
         raise UserError("--background names the database in use.\nName another corpus's database.")
     try:
-        with connect(name, create=False) as connection, current_marts(connection):
+        with (
+            Database.named(name).connect(create=False) as connection,
+            current_marts(connection, installed_versions()),
+        ):
             song_ids = sample_songs(chosen_songs(connection, None), most)
             return load_corpus(connection, song_ids, embeddings=options.embeddings)
     except UserError as error:
@@ -90,7 +95,7 @@ def _absent_playlists(connection: Connection, present: set[str]) -> Skips:
 def load_memberships(connection: Connection, options: Options) -> Memberships:
     """All playlists. Past `max_songs`, songs outside any playlist are the first to be left out."""
     skips: Skips = []
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         tracks = required_labels(connection, options)
         listed = sample_songs(tracks["song_id"], options.max_songs)
         unlisted = set(chosen_songs(connection, options.where)).difference(tracks["song_id"])
@@ -105,7 +110,9 @@ def load_memberships(connection: Connection, options: Options) -> Memberships:
         skips.append((f"{beyond:,} songs", "beyond --max-songs"))
     if options.background:
         room = max(options.max_songs - len(corpus), 1)
-        corpus = _joined(corpus, _load_background(options.background, options, room), track_ids)
+        corpus = _joined(
+            corpus, _load_background(connection, options.background, options, room), track_ids
+        )
     tracks = tracks[tracks["song_id"].isin(listed)]
     playlists, names = pd.factorize(tracks["label"], sort=True)
     places = (playlists, corpus.rows_of(tracks["song_id"]))

@@ -7,8 +7,8 @@ from typing import Protocol, TypeVar
 import psutil
 
 from lyricsdb.connection import Connection
-from lyricsdb.executor import Workers, run_batches
-from lyricsdb.terminal import note, progress
+from lyricsdb.process.executor import Workers, run_batches
+from lyricsdb.process.terminal import note, progress
 from ml.corpus import Corpus
 from ml.experiments.songs import Skips
 from ml.options import Options

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from etl.versions import installed_versions
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.freshness import current_marts, installed_versions
+from lyricsdb.freshness import current_marts
 from ml.arrays import Array
 from ml.corpus import Corpus, lacking_families, load_corpus, sample_songs
 from ml.errors import TooLittleData
@@ -139,7 +140,7 @@ def _testable_classes(labels: Array, groups: Array, folds: int, skips: Skips) ->
 def load_labelled(connection: Connection, options: Options, folds: int) -> Labelled:
     """The same songs serve every protocol, so that their scores can be compared."""
     skips: Skips = []
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         frame = single_labels(connection, options, skips)
         corpus = labelled_corpus(connection, frame, options, skips)
     if not picks_own_models(options):

@@ -4,8 +4,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from lyricsdb.connection import Connection, database_folder
-from lyricsdb.freshness import installed_versions
+from etl.versions import installed_versions
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from ml.corpus import lacking_families
 from ml.options import MOST_SONGS, TASKS
 
@@ -44,7 +45,7 @@ def saved_models(connection: Connection, task: str) -> list[Listed]:
         "where lower(task) = lower(%s) order by saved_at desc",
         [task],
     )
-    folder = database_folder("models")
+    folder = Database.of(connection).folder("models")
     listed = (Listed(run_id, folder / file, *rest) for run_id, file, *rest in rows)
     return [model for model in listed if model.path.exists()]
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import skops.io
 
-from lyricsdb.connection import database_folder
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from ml.corpus import Corpus
 from ml.model import blend, blocks, dense, labeller, ngrams, outcomes, playlists, ridge
@@ -56,7 +56,7 @@ _CLASSES: dict[str, type] = {
 
 
 def _file_of(run: Run) -> Path:
-    return database_folder("models") / f"{run.digest}.skops"
+    return Database.of(run.connection).folder("models") / f"{run.digest}.skops"
 
 
 def is_saved(run: Run) -> bool:

@@ -7,8 +7,8 @@ from typing import TypeVar
 import numpy as np
 import sklearn
 
-from lyricsdb.executor import Workers, run_batches
-from lyricsdb.terminal import note, progress
+from lyricsdb.process.executor import Workers, run_batches
+from lyricsdb.process.terminal import note, progress
 from ml.arrays import Array
 from ml.runlog import Run
 

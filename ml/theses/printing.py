@@ -6,7 +6,7 @@ import pandas as pd
 
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
-from lyricsdb.terminal import note, print_table
+from lyricsdb.process.terminal import note, print_table
 from ml.labels import ALL
 from ml.theses import baselines
 from ml.theses.fang.features import SETS

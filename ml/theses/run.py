@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml.errors import TooLittleData
 from ml.labels import ALL, VIEWS
 from ml.theses.fang.popularity import run_popularity

@@ -17,7 +17,7 @@ from pathlib import Path
 import psutil
 
 from benchmarks.corpus import recombined, write_songs
-from lyricsdb.connection import connect, connect_unmigrated
+from lyricsdb.database import Database
 from lyricsdb.server import cluster, control
 from tests.acceptance.snapshots import differences, snapshot
 from versebase.demo import demo_songs, serve_lyrics, write_files
@@ -95,13 +95,13 @@ def wait_until(condition, seconds=120):
 
 
 def copy_database(template, name):
-    with connect_unmigrated("postgres") as server:
+    with Database("postgres").connect_unmigrated() as server:
         server.execute(f"drop database if exists {name} with (force)")
         server.execute(f"create database {name} template {template}")
 
 
 def contents(database):
-    with connect(database) as connection:
+    with Database.named(database).connect(create=True) as connection:
         return snapshot(connection)
 
 
@@ -131,7 +131,7 @@ def undisturbed_run(folder):
             "forget": ["edit", "forget", "--yes", *named],
         }
         steps = {}
-        connect("undisturbed").close()
+        Database.named("undisturbed").connect(create=True).close()
         for name, arguments in commands.items():
             copy_database("undisturbed", f"before_{name}")
             started = time.monotonic()

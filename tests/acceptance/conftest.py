@@ -8,7 +8,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from lyricsdb.server.programs import program
+from lyricsdb.server.cluster import program
 
 OLDEST_SERVER = 15
 

@@ -6,9 +6,11 @@ import zipfile
 
 import pytest
 
+from etl.versions import installed_versions
 from lyricsdb import migrations
 from lyricsdb.backup import back_up, restore
-from lyricsdb.connection import connect, connect_unmigrated, database_folder, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
 from tests.acceptance.snapshots import snapshot
@@ -17,30 +19,30 @@ from tests.acceptance.snapshots import snapshot
 def test_a_backup_round_trips_rows_views_grants_and_models(built_db, cli, tmp_path, monkeypatch):
     built_db.execute("create view mine as select title from marts.songs")
     built_db.execute("grant select on mine to pg_monitor")
-    (database_folder("models") / "genre.skops").write_bytes(b"weights")
+    (Database.named().folder("models") / "genre.skops").write_bytes(b"weights")
     cli("db", "backup", tmp_path / "corpus.zip")
     monkeypatch.setenv("VERSEBASE_DB", "restored")
-    connect().close()  # as any earlier command would have done
+    Database.named().connect(create=True).close()  # as any earlier command would have done
     cli("db", "restore", tmp_path / "corpus.zip")
-    with connect() as restored:
+    with Database.named().connect(create=True) as restored:
         assert snapshot(restored, exact=True) == snapshot(built_db, exact=True)
         assert scalar(restored, "select count(*) from mine") == 99
         assert scalar(restored, "select has_table_privilege('pg_monitor', 'mine', 'select')")
-        assert staleness(restored) is None
-    assert (database_folder("models") / "genre.skops").read_bytes() == b"weights"
+        assert staleness(restored, installed_versions()) is None
+    assert (Database.named().folder("models") / "genre.skops").read_bytes() == b"weights"
 
 
 def test_nothing_is_overwritten_and_a_damaged_file_is_refused(db, tmp_path):
     file = tmp_path / "corpus.zip"
-    back_up(file)
+    back_up(Database.named(), file)
     with pytest.raises(UserError, match="exists"):
-        back_up(file)
+        back_up(Database.named(), file)
     db.execute("create table mine as select 1")
     with pytest.raises(UserError, match="never overwrites"):
-        restore(file)
+        restore(Database.named(), file)
     file.write_bytes(file.read_bytes()[:-200])
     with pytest.raises(UserError, match="damaged"):
-        restore(file)
+        restore(Database.named(), file)
 
 
 def zipped(dump, compression=zipfile.ZIP_STORED):
@@ -65,15 +67,15 @@ def dump(new_database, tmp_path_factory):
             "create table z.mine as select md5(n::text) from generate_series(1, 9000) as n;"
             "grant select on z.mine to departed"
         )
-        back_up(file)
+        back_up(Database.named(), file)
         connection.execute("drop owned by departed; drop role departed")
     return zipfile.ZipFile(file).read("database.dump")
 
 
 def assert_no_trace_of(database):
-    with connect_unmigrated("postgres") as server:
+    with Database("postgres").connect_unmigrated() as server:
         assert not server.execute("select from pg_database where datname = %s", [database]).rowcount
-    assert not list(database_folder("models").iterdir())
+    assert not list(Database.named().folder("models").iterdir())
 
 
 DAMAGES = {
@@ -97,7 +99,7 @@ def test_a_damaged_backup_is_named_and_leaves_nothing(damage, dump, tmp_path, mo
     monkeypatch.setenv("VERSEBASE_DB", damage)
     (tmp_path / "damaged.zip").write_bytes(DAMAGES[damage](dump))
     with pytest.raises(UserError, match="It is damaged"):
-        restore(tmp_path / "damaged.zip")
+        restore(Database.named(), tmp_path / "damaged.zip")
     assert_no_trace_of(damage)
 
 
@@ -106,20 +108,20 @@ def test_a_restore_that_the_server_refuses_leaves_nothing(dump, tmp_path, monkey
     file = tmp_path / "corpus.zip"
     file.write_bytes(zipped(dump))
     with pytest.raises(UserError, match=r'(?s)role "departed".*--no-grants'):
-        restore(file)
+        restore(Database.named(), file)
     assert_no_trace_of("refused")
-    restore(file, grants=False)
-    with connect() as connection:
+    restore(Database.named(), file, grants=False)
+    with Database.named().connect(create=True) as connection:
         assert scalar(connection, "select count(*) from z.mine") == 9000
 
 
 def test_a_failed_restore_keeps_the_database_and_models_that_were_there(db, dump, tmp_path):
-    (database_folder("models") / "year.skops").write_bytes(b"mine")
+    (Database.named().folder("models") / "year.skops").write_bytes(b"mine")
     (tmp_path / "corpus.zip").write_bytes(zipped(dump))
     with pytest.raises(UserError, match="departed"):
-        restore(tmp_path / "corpus.zip")
+        restore(Database.named(), tmp_path / "corpus.zip")
     assert scalar(db, "select count(*) from raw.records") == 0
-    assert [file.name for file in database_folder("models").iterdir()] == ["year.skops"]
+    assert [file.name for file in Database.named().folder("models").iterdir()] == ["year.skops"]
 
 
 def test_a_draft_is_cleared_once_its_backup_is_killed_and_not_before(db, cli, tmp_path):
@@ -162,20 +164,20 @@ def test_a_backup_restores_onto_the_oldest_server(built_db, shared_server, cli, 
     "mine", ["view raw.mine as select", "function ml.mine() returns int return 1", "type ml.mine"]
 )
 def test_a_restore_drops_nothing_of_the_users(db, tmp_path, mine):
-    back_up(tmp_path / "corpus.zip")
+    back_up(Database.named(), tmp_path / "corpus.zip")
     db.execute(f"create {mine}")
     with pytest.raises(UserError, match="never overwrites"):
-        restore(tmp_path / "corpus.zip")
+        restore(Database.named(), tmp_path / "corpus.zip")
 
 
 def test_the_first_releases_backup_restores_into_a_later_schema(
     shared_server, cli, tmp_path, monkeypatch
 ):
     monkeypatch.setenv("VERSEBASE_DB", "released")
-    migrations.upgrade(connect_unmigrated, "0008")
-    with connect_unmigrated() as released:
+    migrations.upgrade(lambda: Database.named().connect_unmigrated(create=True), "0008")
+    with Database.named().connect_unmigrated(create=True) as released:
         released.execute("create table mine as select 7")
-    back_up(tmp_path / "corpus.zip")
+    back_up(Database.named(), tmp_path / "corpus.zip")
     database = shared_server.new_database()
     environment = shared_server.environment("admin", database)
     cli("db", "start", env=environment)

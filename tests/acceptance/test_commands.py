@@ -10,9 +10,10 @@ from pathlib import Path
 import pytest
 from click.testing import CliRunner
 
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.records import Record, add_records
 from versebase.cli import COMMANDS, versebase
 from versebase.demo import serve_lyrics, write_files
 
@@ -28,7 +29,7 @@ def test_the_demo_runs_every_stage_and_a_second_run_redoes_nothing(cli):
     )
     scores = dict(csv.reader(io.StringIO(cli("sql", "--db", "demo", "--csv", query).stdout)))
     assert float(scores["default"]) > float(scores["chance"]) + 0.3
-    with connect("demo") as connection:
+    with Database.named("demo").connect(create=True) as connection:
         runs = scalar(connection, "select count(*) from ml.runs")
         assert "Computed features for 0 texts" in cli("--db", "demo", "run").stderr
         assert scalar(connection, "select count(*) from ml.runs") == runs
@@ -112,5 +113,5 @@ def test_the_default_database_and_one_to_import_into_are_created(db, tmp_path, m
     assert "has no songs" in CliRunner().invoke(versebase, ["status"]).stdout
     (tmp_path / "songs.csv").write_text("artist,title\nAnn,Kite\n")
     CliRunner().invoke(versebase, ["import", str(tmp_path / "songs.csv"), "--db", "brand_new"])
-    with connect("brand_new", create=False) as connection:
+    with Database.named("brand_new").connect(create=False) as connection:
         assert scalar(connection, "select title from raw.records") == "Kite"

@@ -8,8 +8,9 @@ from pathlib import Path
 import pytest
 
 from benchmarks.corpus import write_songs
-from lyricsdb.connection import connect, scalar
-from lyricsdb.disk import FULL
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
+from lyricsdb.process.disk import FULL
 from lyricsdb.server import control
 
 
@@ -59,7 +60,7 @@ def test_a_full_disk_is_named_and_damages_nothing(small_disk, cli, tmp_path):
 
     ballast.unlink()
     cli("import", tmp_path / "many.csv")
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         assert scalar(connection, "select count(*) from raw.records") == 3000
 
 

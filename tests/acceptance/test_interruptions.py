@@ -8,7 +8,8 @@ import sys
 
 import pytest
 
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.freshness import raw_digest
 from tests.acceptance import chaos
 from tests.acceptance.snapshots import differences
@@ -47,7 +48,7 @@ def test_a_correction_that_is_killed_half_way_is_not_in_force(steps, name, table
     """A lock stops the command after it has written, and before it commits."""
     chaos.copy_database(f"before_{name}", "disturbed")
     waiting = "select count(*) from pg_locks where not granted and relation = %s::regclass"
-    with connect("disturbed") as connection:
+    with Database.named("disturbed").connect(create=True) as connection:
         before = raw_digest(connection)
         with connection.transaction():
             connection.execute(f"lock {table} in share mode")
@@ -62,7 +63,7 @@ def test_a_correction_that_is_killed_half_way_is_not_in_force(steps, name, table
 
 def test_the_comparison_notices_one_changed_value(steps):
     chaos.copy_database("before_dbt", "disturbed")
-    with connect("disturbed") as connection:
+    with Database.named("disturbed").connect(create=True) as connection:
         connection.execute(
             "update features.text_style set token_count = token_count + 1 "
             "where text_id = (select min(text_id) from features.text_style)"
@@ -115,7 +116,7 @@ def test_dask_gives_the_local_results_though_a_worker_dies(steps, dask_cluster):
     client, workers = dask_cluster
     scheduler = f"--scheduler={client.scheduler.address}"
     command = start(steps, "etl", scheduler)
-    with connect("disturbed") as connection:
+    with Database.named("disturbed").connect(create=True) as connection:
         has_begun = "select count(*) from features.families"
         chaos.wait_until(
             lambda: scalar(connection, has_begun) and all(client.processing().values())

@@ -3,7 +3,9 @@
 import pytest
 
 from etl.run import run_etl
-from lyricsdb.connection import connect, connect_unmigrated, scalar
+from etl.versions import installed_versions
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
 from lyricsdb.ownership import IS_OURS, our_tables
@@ -68,11 +70,11 @@ def test_what_took_the_place_of_ours_is_refused(built_db):
         create table features.pace as select 1::int8 as song_id, 4 as mine
         """
     )
-    assert "versebase dbt build" in staleness(built_db)
+    assert "versebase dbt build" in staleness(built_db, installed_versions())
     assert "playlist_tracks" not in our_tables(built_db, "marts")
     before = state(built_db)
     with pytest.raises(UserError, match=r"has them: marts\.playlist_tracks\. Rename"):
-        run_dbt("build", "--full-refresh", quiet=True)
+        run_dbt(Database.named(), "build", "--full-refresh", quiet=True)
     with pytest.raises(UserError, match=r"has them: features\.pace\."):
         run_etl(built_db)
     assert state(built_db) == before
@@ -93,7 +95,7 @@ def test_the_early_check_knows_every_name_that_dbt_makes(built_db):
 
 def test_other_peoples_schemas_keep_their_comments_and_tables(monkeypatch):
     monkeypatch.setenv("VERSEBASE_DB", "shared_schemas")
-    with connect_unmigrated() as connection:
+    with Database.named().connect_unmigrated(create=True) as connection:
         connection.execute(
             """
             create schema raw; comment on schema raw is 'It''s 100% :mine';
@@ -104,8 +106,8 @@ def test_other_peoples_schemas_keep_their_comments_and_tables(monkeypatch):
                 'Retired, and always NULL. It goes once no view depends on it.'
             """
         )
-        run_dbt("seed", quiet=True)
-        run_dbt("run", "--select", "results", quiet=True)
+        run_dbt(Database.named(), "seed", quiet=True)
+        run_dbt(Database.named(), "run", "--select", "results", quiet=True)
         query = "select nspname, obj_description(oid, 'pg_namespace') from pg_namespace"
         comments = dict(connection.execute(query).fetchall())
         assert [comments[name] for name in ("raw", "ml", "marts")] == [
@@ -119,12 +121,12 @@ def test_other_peoples_schemas_keep_their_comments_and_tables(monkeypatch):
 
 def test_the_first_migration_names_all_that_is_in_its_way(monkeypatch):
     monkeypatch.setenv("VERSEBASE_DB", "shared_names")
-    with connect_unmigrated() as connection:
+    with Database.named().connect_unmigrated(create=True) as connection:
         connection.execute(
             "create schema raw; create table raw.records (mine int);"
             "create schema ml; create view ml.runs as select 1 as mine"
         )
         before = state(connection)
         with pytest.raises(UserError, match=r"ml\.runs, raw\.records"):
-            connect()
+            Database.named().connect(create=True)
         assert state(connection) == before

@@ -4,7 +4,7 @@ import pytest
 
 from lyricsdb import migrations
 from lyricsdb.backup import back_up
-from lyricsdb.connection import connect_unmigrated
+from lyricsdb.database import Database
 from versebase.demo import write_files
 
 
@@ -14,7 +14,7 @@ def corpus(new_database, built_template, shared_server, cli, tmp_path_factory):
     file = tmp_path_factory.mktemp("corpus") / "corpus.zip"
     with new_database(built_template):
         cli("train", "genre")
-        back_up(file)
+        back_up(Database.named(), file)
     owner = shared_server.new_role()
     database = shared_server.new_database(owner)
     cli("db", "restore", file, env=shared_server.environment(owner, database))
@@ -112,7 +112,7 @@ def test_a_migration_names_the_owner(shared_server, refusal, monkeypatch):
     owner, role = shared_server.new_role(), shared_server.new_role()
     database = shared_server.new_database(owner)
     monkeypatch.setenv("VERSEBASE_DATABASE_URL", shared_server.url(owner, database))
-    migrations.upgrade(connect_unmigrated, "0007")
+    migrations.upgrade(lambda: Database.named().connect_unmigrated(create=True), "0007")
     with shared_server.connect(database) as admin:
         admin.execute(f"grant pg_read_all_data, pg_write_all_data to {role}")
     assert f"once as the role {owner}" in refusal(role, database, "status")

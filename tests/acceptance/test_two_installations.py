@@ -5,7 +5,9 @@ import os
 import numpy as np
 
 from etl.run import run_etl
+from etl.versions import installed_versions
 from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.freshness import staleness
 from ml.corpus import load_corpus
 from tests.ml.invented import songs, write_csv
@@ -80,8 +82,8 @@ def test_stored_embeddings_are_kept_and_read_without_the_extra(built_db):
         """
     )
     run_etl(built_db)
-    run_dbt("run", "--select", "config.materialized:table", quiet=True)
-    assert staleness(built_db) is None
+    run_dbt(Database.named(), "run", "--select", "config.materialized:table", quiet=True)
+    assert staleness(built_db, installed_versions()) is None
     song_ids = scalar(built_db, "select array_agg(song_id) from marts.training_songs")
     corpus = load_corpus(built_db, song_ids, embeddings=True)
     assert corpus.versions["embedding"] == "7"

@@ -6,7 +6,7 @@ import pytest
 
 from etl.clean.choosing import Version, agreement, choose
 from etl.clean.cleaner import Cleaned
-from lyricsdb.wording import bigrams, jaccard
+from lyricsdb.songs.wording import bigrams, jaccard
 
 SONG = "\n".join(f"line {n} rolls past gate{n} and field{n}" for n in range(12))
 TYPO = SONG.replace("gate3", "grate3")

@@ -5,9 +5,9 @@ import pytest
 from etl.clean import batch, refresh
 from etl.clean.funnel import funnel
 from etl.clean.refresh import refresh_lyrics
-from lyricsdb.executor import Workers
-from lyricsdb.linking import link_songs
-from lyricsdb.records import Record, add_records
+from lyricsdb.process.executor import Workers
+from lyricsdb.songs.linking import link_songs
+from lyricsdb.songs.records import Record, add_records
 
 
 def verses(first, last):

@@ -10,8 +10,9 @@ from etl.clean.refresh import refresh_lyrics
 from etl.ingest.importer import import_files
 from etl.ingest.options import ImportOptions
 from etl.run import run_etl
-from lyricsdb.executor import Workers
-from lyricsdb.linking import link_songs
+from lyricsdb.database import Database
+from lyricsdb.process.executor import Workers
+from lyricsdb.songs.linking import link_songs
 from versebase.cli import versebase
 from versebase.dbt_runner import run_dbt
 
@@ -86,7 +87,7 @@ class Store:
 
     def build(self):
         run_etl(self.db, Workers(1))
-        run_dbt("run", quiet=True)
+        run_dbt(Database.named(), "run", quiet=True)
 
     def lyrics(self):
         """Each song's title and chosen text, or its status if it is not usable."""

@@ -5,10 +5,12 @@ import shutil
 import psycopg
 import pytest
 
+from etl.versions import installed_versions
 from lyricsdb.backup import restore
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.records import Record, add_records
 from tests.corrections.store import CASES, RELEASED, Store, label, song, verse
 from tests.report.reading import embedded_files, read
 
@@ -113,7 +115,7 @@ def test_raw_refuses_a_direct_change_and_names_the_command(built, statement):
     with pytest.raises(psycopg.errors.RestrictViolation, match="versebase edit"):
         built.db.execute(statement)
     assert "versebase edit" in built.command("sql", statement, succeeds=False)
-    assert staleness(built.db) is None
+    assert staleness(built.db, installed_versions()) is None
 
 
 def test_two_listeners_have_two_playlists(built):
@@ -169,12 +171,12 @@ def test_each_id_has_its_own_words(built):
 
 def test_a_damaged_backup_is_called_so(db):
     with pytest.raises(UserError, match="It is damaged"):
-        restore(CASES / "damaged.zip")
+        restore(Database.named(), CASES / "damaged.zip")
 
 
 def test_a_released_database_is_corrected_by_importing_again(released_db, cli, tmp_path):
     shutil.copytree(RELEASED, tmp_path / "imports")
-    assert "Run `versebase run` once" in staleness(released_db)
+    assert "Run `versebase run` once" in staleness(released_db, installed_versions())
     result = cli(
         "run", tmp_path / "imports/after/songs.csv", *tmp_path.glob("imports/*/liked_songs.csv")
     )

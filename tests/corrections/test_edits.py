@@ -9,9 +9,9 @@ from crawler.answer import Song, found
 from crawler.ledger import store_answers
 from etl.clean.refresh import refresh_lyrics
 from lyricsdb.backup import back_up, restore
-from lyricsdb.connection import connect
-from lyricsdb.executor import Workers
-from lyricsdb.identity import artist_id, song_id
+from lyricsdb.database import Database
+from lyricsdb.process.executor import Workers
+from lyricsdb.songs.identity import artist_id, song_id
 from tests.corrections.store import Store, label, song, songs, verse
 
 BOAT = ("Ada Vale", "Boat")
@@ -35,10 +35,10 @@ def test_a_set_value_outlasts_imports_crawls_and_a_backup(store, monkeypatch):
     for site in ("a", "b"):
         answer = found(lyrics=verse("Boat"), release_year=1950)
         store_answers(store.db, site, [(Song(*BOAT, song_id(*BOAT)), answer)])
-    back_up(store.folder / "corpus.zip")
+    back_up(Database.named(), store.folder / "corpus.zip")
     monkeypatch.setenv("VERSEBASE_DB", "edited_copy")
-    restore(store.folder / "corpus.zip")
-    with connect() as connection:
+    restore(Database.named(), store.folder / "corpus.zip")
+    with Database.named().connect(create=True) as connection:
         copy = Store(connection, store.folder)
         copy.build()
         assert copy.rows(

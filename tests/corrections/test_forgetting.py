@@ -8,9 +8,10 @@ from psycopg import sql
 
 from crawler.answer import Answer, Outcome, Page, Song, wrong_song
 from crawler.ledger import store_answers
+from etl.versions import installed_versions
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
-from lyricsdb.identity import song_id
+from lyricsdb.songs.identity import song_id
 from tests.corrections.store import Store, label, song, songs, verse
 
 MARKER = "quagga"
@@ -88,7 +89,7 @@ def test_a_marker_word_is_left_in_no_column(built_db, tmp_path):
         "pg_catalog.pg_stats.histogram_bounds",
         "pg_catalog.pg_stats.most_common_vals",
     }
-    assert staleness(built_db)
+    assert staleness(built_db, installed_versions())
 
     for name in ("mine.csv", "labels.csv", "lists.csv", f"{ARTIST} - {TITLE}.txt"):
         store.load(name)

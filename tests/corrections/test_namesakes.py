@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 from crawler.ledger import Selection, pending_songs
-from lyricsdb.identity import song_id
-from lyricsdb.namesakes import Traits, tell_apart
+from lyricsdb.songs.identity import song_id
+from lyricsdb.songs.namesakes import Traits, tell_apart
 from tests.corrections.store import Store, label, song, songs, verse
 
 ONE, OTHER = verse(1), verse(2)

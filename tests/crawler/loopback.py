@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
 
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.records import Record, add_records
 
 VERSE = "Rain on tin\nWind in wires\n\nDown the drain it goes"
 VERSE_HTML = "Rain on tin<br>\nWind in wires<br/><br>\nDown the drain it goes"

@@ -10,6 +10,7 @@ from crawler.names import is_same_song, spellings
 from crawler.sources import all_sources, choose_sources
 from crawler.spiders.lrclib import LrclibSpider
 from etl.clean.cleaner import clean
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from tests.crawler.loopback import MISS, mirrors, serve, serve_all, track
 from versebase.crawling import crawl
@@ -93,7 +94,7 @@ def test_whole_names_are_tried_first():
 
 def test_a_missing_token_is_named_before_any_request(db):
     with serve(lambda _: MISS) as server, pytest.raises(UserError, match="VERSEBASE_GENIUS_TOKEN"):
-        crawl(base_urls={"lrclib": server.url, "genius": server.url})
+        crawl(Database.named(), base_urls={"lrclib": server.url, "genius": server.url})
     assert not server.seen
 
 
@@ -113,7 +114,7 @@ def test_the_hot_100_archive_is_imported(db):
         "1999-01-09,2,Kite,Li Wen,3,2,5\n"
     )
     with serve(lambda request: archive if request.path.endswith(".csv") else MISS) as server:
-        crawl(base_urls={"hot100": server.url})
+        crawl(Database.named(), base_urls={"hot100": server.url})
     query = "select title, chart, chart_year, chart_rank from raw.records order by chart_rank"
     assert db.execute(query).fetchall() == [
         ("Boat, Café", "hot-100", 1999, 1),

@@ -4,6 +4,7 @@ from collections import Counter
 
 from etl.clean.cleaner import clean
 from etl.ingest.importer import import_files
+from lyricsdb.database import Database
 from tests.crawler.loopback import latest_answers
 from versebase.crawling import crawl
 from versebase.demo import demo_songs, serve_lyrics, write_files
@@ -20,7 +21,7 @@ def test_the_crawled_songs_clean_to_the_words_as_written(db, tmp_path):
     accounts = import_files(db, write_files(tmp_path))
     assert [account.added_count for account in accounts] == [99, 99, 75]
     with serve_lyrics() as url:
-        [summary] = crawl(base_urls={"lrclib": url}, only_missing=True)
+        [summary] = crawl(Database.named(), base_urls={"lrclib": url}, only_missing=True)
     assert summary.outcomes == {"found": 93, "instrumental": 3, "not_found": 3}
     answers = latest_answers(db)
     noisy_count = 0

@@ -11,6 +11,7 @@ from crawler.sources import all_sources
 from crawler.spiders.genius import matching_hits
 from crawler.spiders.lastfm import read_tags
 from crawler.spiders.musicbrainz import earliest_recording, leading_genres
+from lyricsdb.database import Database
 from tests.crawler.loopback import MISS, Reply, add_songs, latest_answers, serve
 from tests.shared_data import shared
 from versebase.crawling import crawl
@@ -122,7 +123,10 @@ def test_a_crawl_of_the_recorded_services(db, monkeypatch):
     songs = [("Jim Yosef", "Linked"), ("Calexico", "Alone Again Or")]
     add_songs(db, songs + [(year, "Nothing") for year in misses])
     with serve(lambda request: replay(request) or files.get(request.path, MISS)) as server:
-        crawl(base_urls=dict.fromkeys(["lrclib", "genius", "musicbrainz", "hot100"], server.url))
+        crawl(
+            Database.named(),
+            base_urls=dict.fromkeys(["lrclib", "genius", "musicbrainz", "hot100"], server.url),
+        )
     answers = latest_answers(db)
     assert {answers["lrclib", year, "Nothing"]["outcome"] for year in misses} == {"not_found"}
     assert answers["genius", *songs[0]]["outcome"] == "found"

@@ -10,6 +10,7 @@ import psutil
 
 from benchmarks.crawling import compare
 from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from tests.crawler.loopback import (
     MISS,
     VERSE,
@@ -48,7 +49,7 @@ def test_only_unanswered_songs_are_asked_again(db):
 
     def asked(**options):
         server.seen.clear()
-        crawl(base_urls={"lrclib": server.url}, **options)
+        crawl(Database.named(), base_urls={"lrclib": server.url}, **options)
         return {request.query["track_name"] for request in server.seen}
 
     add_songs(db, [("Ada Vale", title) for title in ("Boat", "Time", "HONEY")])
@@ -69,7 +70,7 @@ def test_plain_scrapy_beside_the_command_asks_each_song_once(db, request):
     with serve(lambda asked: track("Ada Vale", asked.query["track_name"])) as server:
         arguments = ["scrapy", "crawl", "lrclib", "-a", f"base_url={server.url}"]
         scrapy = start(*arguments, cwd=request.config.rootpath, stderr=subprocess.PIPE)
-        crawl(base_urls={"lrclib": server.url})
+        crawl(Database.named(), base_urls={"lrclib": server.url})
         log = scrapy.communicate()[1]
     assert "Outcomes:" in log
     assert "ERROR" not in log
@@ -109,7 +110,7 @@ def test_stored_responses_are_read_again_with_no_network(db, tmp_path):
     add_songs(db, [("Ada Vale", "Boat")])
     set_up("#gone")
     with serve(lambda _: letras_page("Ada Vale", "Boat", "<h2>Ad</h2><p>Rain</p>")) as server:
-        [summary] = crawl(base_urls={"mine": server.url}, sites_file=sites)
+        [summary] = crawl(Database.named(), base_urls={"mine": server.url}, sites_file=sites)
     assert summary.outcomes == {"layout_changed": 1}
     assert texts_in_force("div") == ["Ad\n\nRain"]
     assert texts_in_force("p") == ["Rain"]

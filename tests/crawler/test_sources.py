@@ -8,7 +8,7 @@ from urllib.parse import unquote
 import pytest
 
 from etl.clean.refresh import refresh_lyrics
-from lyricsdb.executor import Workers
+from lyricsdb.process.executor import Workers
 from tests.crawler.loopback import (
     MISS,
     VERSE,

@@ -11,10 +11,10 @@ from etl.family import Family, Feature
 from etl.registry import Installed
 from etl.store.publish import publish
 from lyricsdb import freshness
-from lyricsdb.connection import client_environment
-from lyricsdb.identity import song_id
-from lyricsdb.linking import link_songs
-from lyricsdb.records import Record, add_records
+from lyricsdb.database import Database
+from lyricsdb.songs.identity import song_id
+from lyricsdb.songs.linking import link_songs
+from lyricsdb.songs.records import Record, add_records
 from versebase.dbt_runner import dbt_environment
 
 ARTIST = "The Tin Larks"
@@ -157,7 +157,7 @@ def start_plain_dbt(*arguments):
     """dbt as a user runs it after `eval "$(versebase env)"`."""
     return subprocess.Popen(
         [Path(sys.executable).with_name("dbt"), *arguments],
-        env={**os.environ, **client_environment(), **dbt_environment()},
+        env={**os.environ, **dbt_environment(Database.named())},
         stdout=subprocess.PIPE,
         text=True,
     )

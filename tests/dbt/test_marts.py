@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.ownership import MARK
 from tests.dbt.corpus import FORMULA, KITE, LOGGED_RUNS, MUSIC, ODD_LABEL, SONGS
@@ -23,7 +24,7 @@ def labels(marts, view):
 
 
 def test_a_plain_run_leaves_the_marts_current(marts):
-    assert freshness.staleness(marts) is None
+    assert freshness.staleness(marts, installed_versions()) is None
 
 
 def test_every_relation_and_column_has_a_comment(marts):

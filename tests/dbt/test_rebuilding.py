@@ -9,8 +9,10 @@ import time
 import psutil
 import pytest
 
+from etl.versions import installed_versions
 from lyricsdb import freshness, settings
-from lyricsdb.connection import connect, connect_unmigrated, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from tests.dbt.corpus import built_template, finish, publish_toy, stamp, start_plain_dbt
 from versebase.dbt_runner import run_dbt
@@ -20,11 +22,11 @@ from versebase.dbt_runner import run_dbt
 def marts(new_database, monkeypatch):
     """A new copy of the corpus under one name, since dbt parses anew for each name."""
     template = built_template(new_database)
-    with connect_unmigrated("postgres") as server:
+    with Database("postgres").connect_unmigrated() as server:
         server.execute("drop database if exists rebuilt with (force)")
         server.execute(f"create database rebuilt template {template}")
     monkeypatch.setenv("VERSEBASE_DB", "rebuilt")
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         yield connection
 
 
@@ -64,7 +66,7 @@ def test_views_and_grants_survive_a_family_that_gains_and_loses_features(marts, 
     )
     publish_toy(marts, "new_ratio", "hum_count", version="2")
     marts.execute("update features.toy set version = '2', new_ratio = text_id where text_id > 0")
-    run_dbt("run", "--select", "song_features+", quiet=True)
+    run_dbt(Database.named(), "run", "--select", "song_features+", quiet=True)
 
     assert columns(marts, "marts.song_features") == [
         "song_id",
@@ -85,7 +87,7 @@ def test_views_and_grants_survive_a_family_that_gains_and_loses_features(marts, 
     assert "(sweet_ratio) are NULL from now on. They are still read by: mine." in notice
 
     marts.execute("drop view mine, scaled")
-    run_dbt("run", "--select", "song_features_zscore", quiet=True)
+    run_dbt(Database.named(), "run", "--select", "song_features_zscore", quiet=True)
     for relation in ("marts.song_features", "marts.song_features_zscore"):
         assert columns(marts, relation) == ["song_id", "hum_count", "new_ratio"]
     granted = "select has_column_privilege('public', %s, 'hum_count', 'select')"
@@ -105,7 +107,7 @@ def test_a_change_of_type_stops_and_names_the_users_view(marts):
     with pytest.raises(
         UserError, match=r"view old_lines depends on .* Nothing was dropped"
     ) as error:
-        run_dbt("run", "--select", "song_lines", quiet=True)
+        run_dbt(Database.named(), "run", "--select", "song_lines", quiet=True)
     assert len(str(error.value).splitlines()) == 2
     assert scalar(marts, "table old_lines") == "of an older release"
 
@@ -117,7 +119,15 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
     (tmp_path / "mine.csv").write_text(saved, encoding="utf-8-sig", newline="")
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("VERSEBASE_GENRES", "mine.csv")
-    run_dbt("build", "--full-refresh", "--select", "genre_classes", "song_genres", quiet=True)
+    run_dbt(
+        Database.named(),
+        "build",
+        "--full-refresh",
+        "--select",
+        "genre_classes",
+        "song_genres",
+        quiet=True,
+    )
     assert marts.execute("select * from classes where label is not null").fetchall() == [
         ("Hip Hop", "spoken"),
         ("zydeco", "l'accordéon"),
@@ -127,10 +137,10 @@ def test_users_replace_the_seed_and_keep_their_views_on_it(marts, tmp_path, monk
 
     (tmp_path / "mine.csv").write_text("rap,spoken\n")
     with pytest.raises(UserError, match="must begin with the header label,genre"):
-        run_dbt("seed", quiet=True)
+        run_dbt(Database.named(), "seed", quiet=True)
     monkeypatch.setenv("VERSEBASE_GENRES", "absent.csv")
     with pytest.raises(UserError, match=r"absent\.csv, which is missing"):
-        run_dbt("seed")
+        run_dbt(Database.named(), "seed")
 
 
 def test_the_seed_is_found_after_the_package_has_moved(marts, tmp_path, monkeypatch):
@@ -139,18 +149,18 @@ def test_the_seed_is_found_after_the_package_has_moved(marts, tmp_path, monkeypa
     target = ["--target-path", str(tmp_path / "target")]
     with monkeypatch.context() as patch:
         patch.setattr(settings, "bundled", lambda n: old if n == "dbt_project" else bundled(n))
-        run_dbt("parse", *target, quiet=True)
+        run_dbt(Database.named(), "parse", *target, quiet=True)
     shutil.rmtree(old)
     marts.execute("truncate staging.genre_classes")
-    run_dbt("run", "--select", "song_genres", *target, quiet=True)
+    run_dbt(Database.named(), "run", "--select", "song_genres", *target, quiet=True)
     assert scalar(marts, "select count(*) from staging.genre_classes") > 0
 
 
 def test_standing_vars_apply_when_none_are_given(marts, monkeypatch):
     monkeypatch.setenv("VERSEBASE_DBT_VARS", "{min_genre_songs: 99}")
-    run_dbt("run", "--select", "training_genres", quiet=True)
+    run_dbt(Database.named(), "run", "--select", "training_genres", quiet=True)
     assert scalar(marts, "select count(*) from marts.training_genres") == 0
-    run_dbt("run", "--select", "training_genres", "--vars", "{}", quiet=True)
+    run_dbt(Database.named(), "run", "--select", "training_genres", "--vars", "{}", quiet=True)
     assert scalar(marts, "select count(*) from marts.training_genres") > 0
 
 
@@ -179,12 +189,12 @@ def test_a_killed_run_leaves_the_old_table_and_no_process(marts):
     with contextlib.suppress(psutil.NoSuchProcess):
         wait_until(lambda: child.status() == psutil.STATUS_ZOMBIE)
     assert marts.execute("table marts.song_features").fetchall() == before
-    assert "older than the features" in freshness.staleness(marts)
+    assert "older than the features" in freshness.staleness(marts, installed_versions())
 
 
 def test_a_table_built_from_an_outdated_one_is_outdated(marts):
     stamp(marts, "out of order")
-    run_dbt("run", "--select", "songs", "playlist_tracks", quiet=True)
+    run_dbt(Database.named(), "run", "--select", "songs", "playlist_tracks", quiet=True)
     digests = dict(marts.execute("select step, digest from features.builds").fetchall())
     assert digests["marts.playlist_tracks"] == digests["etl"]
     assert digests["marts.songs"] is None
@@ -199,7 +209,7 @@ def test_two_plain_runs_at_once_take_turns_and_follow_the_vars(marts):
     runs = [start_plain_dbt("run", "--vars", thresholds, *selection) for _ in range(2)]
     for run in runs:
         finish(run)
-    assert freshness.staleness(marts) is None
+    assert freshness.staleness(marts, installed_versions()) is None
 
     def sizes(view):
         return dict(

@@ -1,7 +1,7 @@
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import Reading
 from etl.ingest.rows import Rejection
-from lyricsdb.records import Record
+from lyricsdb.songs.records import Record
 
 VERSE = 'Rain on the café roof, "tin"\nWind in the wires'
 QUOTED_VERSE = '"' + VERSE.replace('"', '""') + '"'

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from lyricsdb.identity import artist_id, bare_title, primary_artist, song_id
+from lyricsdb.songs.identity import artist_id, bare_title, primary_artist, song_id
 
 
 @pytest.mark.parametrize(

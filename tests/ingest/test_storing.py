@@ -8,11 +8,11 @@ import time
 import pytest
 
 from etl.ingest.importer import import_files
-from lyricsdb import identity
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
-from lyricsdb.linking import link_songs
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs import identity
+from lyricsdb.songs.linking import link_songs
+from lyricsdb.songs.records import Record, add_records
 from tests.ingest.helpers import write
 
 SONGS = "artist,title,explicit,score,lyrics\nAda,Boat,true,0.50,Rain\nBo,Tin,false,2,Wind\n"

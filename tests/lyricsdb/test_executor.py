@@ -4,7 +4,7 @@ import multiprocessing
 import pytest
 
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers, run_batches
+from lyricsdb.process.executor import Workers, run_batches
 from tests.lyricsdb import jobs
 
 

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from lyricsdb.interrupts import interrupts_held
+from lyricsdb.process.children import interrupts_held
 
 
 def test_ctrl_c_waits_for_the_block_though_another_thread_takes_the_signal():

@@ -4,7 +4,8 @@ import psutil
 import pytest
 
 from lyricsdb import settings
-from lyricsdb.connection import connect, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.server import cluster, control
 
@@ -21,7 +22,7 @@ def linked_home(tmp_path_factory):
 
 
 def started_at():
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         return scalar(connection, "select pg_postmaster_start_time()")
 
 
@@ -42,12 +43,12 @@ def test_one_server_serves_every_command_and_stops():
 
 
 def test_a_server_whose_lock_files_were_deleted_is_replaced():
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         connection.execute("create table kept as select 7")
     data = cluster.data_folder()
     for file in (data / "postmaster.pid", *data.glob(".s.PGSQL.*")):
         file.unlink()
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         assert scalar(connection, "table kept") == 7
 
 

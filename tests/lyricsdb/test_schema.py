@@ -3,7 +3,7 @@ import socket
 import pytest
 import sqlalchemy
 
-from lyricsdb.connection import connect, connect_unmigrated
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.tables import SCHEMAS, metadata
 
@@ -29,14 +29,14 @@ DESCRIPTION = """
 def test_migrations_build_the_declared_tables(db):
     engine = sqlalchemy.create_engine(
         "postgresql+psycopg://",
-        creator=lambda: connect_unmigrated("declared"),
+        creator=lambda: Database.named("declared").connect_unmigrated(create=True),
         poolclass=sqlalchemy.NullPool,
     )
     with engine.begin() as connection:
         for schema in SCHEMAS:
             connection.execute(sqlalchemy.schema.CreateSchema(schema))
         metadata.create_all(connection)
-    with connect_unmigrated("declared") as declared:
+    with Database.named("declared").connect_unmigrated(create=True) as declared:
         expected = declared.execute(DESCRIPTION, [list(SCHEMAS)]).fetchall()
     assert len(expected) == len(metadata.tables)
     assert db.execute(DESCRIPTION, [list(SCHEMAS)]).fetchall() == expected
@@ -45,7 +45,7 @@ def test_migrations_build_the_declared_tables(db):
 def test_a_database_from_a_newer_release_is_refused(db):
     db.execute("update versebase_schema_version set version_num = '9999'")
     with pytest.raises(UserError, match=r"newer release .*\nUpgrade versebase"):
-        connect()
+        Database.named().connect(create=True)
 
 
 @pytest.mark.parametrize(
@@ -63,6 +63,6 @@ def test_a_bad_url_is_explained_without_its_password(monkeypatch, url):
         closed.bind(("127.0.0.1", 0))
         monkeypatch.setenv("VERSEBASE_DATABASE_URL", url.format(closed.getsockname()[1]))
         with pytest.raises(UserError, match="VERSEBASE_DATABASE_URL") as caught:
-            connect()
+            Database.named().connect(create=True)
     assert "hunter2" not in str(caught.value)
     assert len(str(caught.value).splitlines()) == 2

@@ -9,9 +9,10 @@ import psutil
 import psycopg
 import pytest
 
-from lyricsdb.connection import connect, parameters, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.server import cluster, control
-from lyricsdb.server.programs import program
+from lyricsdb.server.cluster import program
 
 
 @pytest.fixture(scope="module", autouse=True)
@@ -34,25 +35,25 @@ def test_commands_that_start_at_once_share_one_new_server():
 
 
 def test_a_killed_server_comes_back_with_what_was_committed():
-    busy = connect()
+    busy = Database.named().connect(create=True)
     busy.execute("create table kept as select 7 as number")
     busy.pgconn.send_query(b"select count(*) from (select generate_series(1, 1e11)) as endless")
     pid = int((cluster.data_folder() / "postmaster.pid").read_text().split()[0])
     psutil.Process(pid).kill()
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         assert scalar(connection, "select number from kept") == 7
     busy.close()
 
 
 def test_no_port_is_open_by_default():
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         assert scalar(connection, "show listen_addresses") == ""
 
 
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
 @pytest.mark.parametrize("name", ["nobody", "daemon"])
 def test_another_local_user_cannot_connect(name):
-    options, user = parameters(), pwd.getpwnam(name)
+    options, user = Database.named().parameters(), pwd.getpwnam(name)
     result = subprocess.run(
         [program("psql"), "-h", options["host"], "-U", options["user"], "-c", "select 1"],
         user=user.pw_uid,
@@ -91,6 +92,6 @@ def test_a_graphical_client_needs_the_password_and_cannot_write(cli):
 
 
 def test_stop(cli):
-    connect().close()
+    Database.named().connect(create=True).close()
     assert "Stopped" in cli("db", "stop").stdout
     assert "not running" in cli("db", "stop").stdout

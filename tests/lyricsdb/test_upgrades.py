@@ -7,7 +7,7 @@ import pytest
 from psycopg import sql
 
 from lyricsdb import migrations, settings
-from lyricsdb.connection import connect, connect_unmigrated
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.tables import SCHEMAS
 
@@ -58,8 +58,10 @@ def rows(connection, columns):
 @pytest.fixture
 def first_release(request, monkeypatch):
     monkeypatch.setenv("VERSEBASE_DB", request.node.name[-40:])
-    migrations.upgrade(connect_unmigrated, FIRST_RELEASED_SCHEMA)
-    with connect_unmigrated() as connection:
+    migrations.upgrade(
+        lambda: Database.named().connect_unmigrated(create=True), FIRST_RELEASED_SCHEMA
+    )
+    with Database.named().connect_unmigrated(create=True) as connection:
         connection.execute("create view mine as select album from raw.records")
         yield connection, fill(connection)
 
@@ -86,7 +88,7 @@ def test_every_row_and_view_survives_migration(first_release, later_release):
     connection, columns = first_release
     before = rows(connection, columns)
     later_release("alter table raw.records add column mood text")
-    with connect() as migrated:
+    with Database.named().connect(create=True) as migrated:
         assert rows(migrated, columns) == before
         assert migrated.execute("select mood from raw.records").fetchall() == [(None,)]
         assert migrated.execute("select * from mine").fetchall() == [(SAMPLES["text"],)]
@@ -97,5 +99,5 @@ def test_a_migration_stops_at_a_users_view_and_names_it(first_release, later_rel
     before = rows(connection, columns)
     later_release("delete from ml.skips; alter table raw.records drop column album")
     with pytest.raises(UserError, match="view mine depends on column album"):
-        connect()
+        Database.named().connect(create=True)
     assert rows(connection, columns) == before

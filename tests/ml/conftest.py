@@ -5,8 +5,8 @@ from click.testing import CliRunner
 
 from etl.ingest.importer import import_files
 from etl.run import run_etl
-from lyricsdb.connection import connect
-from lyricsdb.executor import Workers
+from lyricsdb.database import Database
+from lyricsdb.process.executor import Workers
 from ml.defaults import train_defaults
 from tests.ml import invented
 from versebase.cli import versebase
@@ -19,8 +19,8 @@ def untrained_name(new_database, tmp_path_factory):
     with new_database() as connection:
         import_files(connection, [path])
         run_etl(connection, Workers(1))
-        run_dbt("seed", quiet=True)
-        run_dbt("run", quiet=True)
+        run_dbt(Database.named(), "seed", quiet=True)
+        run_dbt(Database.named(), "run", quiet=True)
         return connection.info.dbname
 
 
@@ -41,7 +41,7 @@ def _trained_name(new_database, untrained_name):
 def trained(_trained_name, monkeypatch):
     """After the default experiments. Shared, so tests add no run and change no song."""
     monkeypatch.setenv("VERSEBASE_DB", _trained_name)
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         yield connection
 
 

@@ -10,7 +10,7 @@ import pytest
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.records import Record, add_records
 from ml.defaults import run_experiment, train_defaults
 from ml.model.listing import latest_model
 from ml.options import Options

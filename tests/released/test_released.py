@@ -9,9 +9,11 @@ import pytest
 from click.testing import CliRunner
 from psycopg import sql
 
+from etl.versions import installed_versions
 from lyricsdb import migrations
 from lyricsdb.backup import restore
-from lyricsdb.connection import connect, connect_unmigrated, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.freshness import staleness
 from lyricsdb.ownership import IS_OURS
 from ml.model.listing import latest_model
@@ -36,12 +38,12 @@ RELEASED_LABELS = labels((HERE / "predictions.csv").read_text("utf-8"))
 
 @pytest.fixture
 def unmigrated(request, monkeypatch):
-    """The database just as the release left it. `connect()` then upgrades it in place."""
+    """The database just as the release left it. A connection then upgrades it in place."""
     monkeypatch.setenv("VERSEBASE_DB", request.node.name[-40:])
     with monkeypatch.context() as patch:
         patch.setattr(migrations, "is_current", lambda _connection: True)
-        restore(HERE / "backup.zip")
-    with connect_unmigrated() as connection:
+        restore(Database.named(), HERE / "backup.zip")
+    with Database.named().connect_unmigrated(create=True) as connection:
         yield connection
 
 
@@ -79,10 +81,10 @@ def test_an_upgrade_and_a_run_keep_every_row_view_and_song_id(unmigrated, cli):
     assert (len(song_ids), len(tokens)) == (31, 25)
     assert scalar(unmigrated, "select count(*) from raw.answers") == 20
 
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         assert all_rows(connection, everything) >= stored
         cli("run")
-        assert staleness(connection) is None
+        assert staleness(connection, installed_versions()) is None
         assert all_rows(connection, logs) >= logged
         known = connection.execute(
             "select song_id from my_songs union "
@@ -104,7 +106,7 @@ def test_an_upgrade_claims_all_that_the_release_made_and_nothing_else(unmigrated
         comment on table features.slang is 'My own slang.'
         """
     )
-    with connect() as connection:
+    with Database.named().connect(create=True) as connection:
         others = connection.execute(
             "select oid::regclass::text from pg_class where relkind in ('r', 'v') "
             "and relnamespace::regnamespace::text in ('features', 'staging', 'marts') "

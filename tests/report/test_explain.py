@@ -9,8 +9,9 @@ from etl.family import Span
 from etl.ingest.importer import import_files
 from etl.run import run_etl
 from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.spreadsheet import write_csv
+from lyricsdb.process.spreadsheet import write_csv
 from tests.report.reading import SCRIPT, text_of
 from versebase.dbt_runner import run_dbt
 from versebase.explain.layout import lay_out, letters, marks_of
@@ -104,6 +105,7 @@ def test_show_tells_which_versions_agreed(db, tmp_path, invoke):
     import_files(db, sorted(tmp_path.iterdir()))
     run_etl(db)
     run_dbt(
+        Database.named(),
         "run",
         "--select",
         "+songs",

@@ -4,10 +4,11 @@ import re
 import pytest
 from psycopg.conninfo import make_conninfo
 
-from lyricsdb.connection import connect, parameters, scalar
+from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers
-from lyricsdb.records import Record, add_records
+from lyricsdb.process.executor import Workers
+from lyricsdb.songs.records import Record, add_records
 from ml.defaults import run_experiment
 from ml.options import Options
 from ml.theses.presets import PresetOptions
@@ -166,8 +167,10 @@ def test_sections_without_data_say_what_to_import(built_db, tmp_path, monkeypatc
         "delete from marts.playlist_tracks"
     )
     secret = "correct-horse-battery"
-    monkeypatch.setenv("VERSEBASE_DATABASE_URL", make_conninfo(**parameters(), password=secret))
-    with connect() as connection:
+    monkeypatch.setenv(
+        "VERSEBASE_DATABASE_URL", make_conninfo(**Database.named().parameters(), password=secret)
+    )
+    with Database.named().connect(create=True) as connection:
         page = read(write_report(connection, tmp_path / "report.html"))
     for subject in ("genres", "years", "popularity", "playlists"):
         assert "Import " in text_of(page, f"#{subject}")

@@ -8,10 +8,11 @@ import pytest
 
 from etl.registry import all_families
 from etl.run import run_etl
+from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
-from lyricsdb.records import Record, add_records
+from lyricsdb.songs.records import Record, add_records
 
 FAMILY = """
 import os
@@ -95,7 +96,7 @@ def test_an_edited_family_is_noticed_and_recomputed_alone(db, install):
     run_etl(db)
     before = row_versions(db, "text_style"), row_versions(db, "annotations")
     install(factor=10)
-    assert "before a change to: weather" in staleness(db)
+    assert "before a change to: weather" in staleness(db, installed_versions())
     run_etl(db)
     assert values(db) == [0, 20]
     assert (row_versions(db, "text_style"), row_versions(db, "annotations")) == before
@@ -133,7 +134,7 @@ def test_new_facts_about_a_song_recompute_only_what_is_keyed_by_song(db, install
     run_etl(db)
     before = row_versions(db, "weather")
     add_song(db, "Buckets", None, duration_ms=90_000, tempo=120)
-    assert "imported or crawled after" in staleness(db)
+    assert "imported or crawled after" in staleness(db, installed_versions())
     assert run_etl(db).computed_texts == 1
     assert scalar(db, "select max(tempo) from features.acoustic") == 120
     assert row_versions(db, "weather") == before
@@ -195,8 +196,8 @@ def test_a_family_that_cannot_run_here_is_left_alone_and_filled_in_later(db, lac
         add_song(db, "Both", RAIN + SNOW)
         assert run_etl(db).usable_songs == 3
         assert stored(db) == before[0]
-        assert "marts are older" in staleness(db)
-    assert "could not run: weather" in staleness(db)
+        assert "marts are older" in staleness(db, installed_versions())
+    assert "could not run: weather" in staleness(db, installed_versions())
     assert (run_etl(db).computed_texts, values(db)) == (1, [0, 2, 2])
 
 

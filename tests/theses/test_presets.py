@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from lyricsdb.connection import scalar
-from lyricsdb.executor import Workers
+from lyricsdb.process.executor import Workers
 from ml.theses.fang import tables as fang_tables
 from ml.theses.fang.popularity import IN_THESIS
 from ml.theses.presets import PRESETS, PresetOptions

@@ -29,7 +29,7 @@ def command(
     """Features and evidence of the lyrics in text FILES (- is standard input). No database."""
     from etl.analysis import Given, analyze_texts
     from etl.registry import installed_families, skipped_notes
-    from lyricsdb.terminal import note
+    from lyricsdb.process.terminal import note
     from versebase.analysis import as_mapping, scalar_families
     from versebase.explain.song import analyzed_song
     from versebase.text_files import read_lyric

@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from lyricsdb.process.command import chosen_database
+
 
 def _by_source(_: click.Context, __: click.Parameter, pairs: tuple[str, ...]) -> dict[str, str]:
     urls = {}
@@ -72,12 +74,13 @@ def command(
     if listing:
         crawling.print_sources(sites_file)
     elif reparse:
-        crawling.reparse_responses(names or list(base_urls), sites_file)
+        crawling.reparse_responses(chosen_database(), names or list(base_urls), sites_file)
     elif check:
         works = crawling.check_sources(names, base_urls, sites_file=sites_file, timeout=timeout)
         return 0 if works else 1
     else:
         summaries = crawling.crawl(
+            chosen_database(),
             names,
             base_urls,
             retry_missing=retry_missing,

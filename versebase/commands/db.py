@@ -7,6 +7,7 @@ import click
 
 from lyricsdb import settings
 from lyricsdb.errors import UserError
+from lyricsdb.process.command import chosen_database
 
 
 def _require_private_server() -> None:
@@ -38,16 +39,16 @@ def command() -> None:
 )
 def start(port: int | None) -> None:
     """Start the private server. Every other command does so by itself."""
-    from lyricsdb.connection import connect, database_name
     from lyricsdb.server import cluster, loopback
 
+    database = chosen_database()
     if port:
         _require_private_server()
-        loopback.open_port(port, _ask_password())
-        click.echo(f"postgresql://{cluster.CLIENT_ROLE}@127.0.0.1:{port}/{database_name()}")
+        loopback.open_port(database, port, _ask_password())
+        click.echo(f"postgresql://{cluster.CLIENT_ROLE}@127.0.0.1:{port}/{database.name}")
     else:
-        connect().close()
-        click.echo(f"The database {database_name()} is ready.")
+        database.connect(create=True).close()
+        click.echo(f"The database {database.name} is ready.")
 
 
 @command.command()
@@ -65,7 +66,7 @@ def backup(file: Path) -> None:
     """Write the database, your own views and the saved models to FILE."""
     from lyricsdb.backup import back_up
 
-    back_up(file)
+    back_up(chosen_database(), file)
     click.echo(file)
 
 
@@ -75,7 +76,7 @@ def backup(file: Path) -> None:
 def restore(file: Path, no_grants: bool) -> None:
     """Load a backup into a new database. Restore only files that you trust: they hold SQL."""
     from lyricsdb import backup
-    from lyricsdb.connection import database_name
 
-    backup.restore(file, grants=not no_grants)
-    click.echo(f"Restored into the database {database_name()}.")
+    database = chosen_database()
+    backup.restore(database, file, grants=not no_grants)
+    click.echo(f"Restored into the database {database.name}.")

@@ -2,6 +2,8 @@
 
 import click
 
+from lyricsdb.process.command import chosen_database
+
 
 @click.command(context_settings={"ignore_unknown_options": True}, add_help_option=False)
 @click.argument("arguments", nargs=-1, type=click.UNPROCESSED)
@@ -22,4 +24,4 @@ def command(context: click.Context, arguments: tuple[str, ...]) -> None:
         return
     from versebase.dbt_runner import run_dbt
 
-    run_dbt(*arguments)
+    run_dbt(chosen_database(), *arguments)

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import click
 
-from lyricsdb import settings
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers, worker_options
+from lyricsdb.process.command import chosen_database
+from lyricsdb.process.executor import Workers, worker_options
 
 NOTICE = "The demo's songs are invented. Its scores show the machinery, and prove nothing."
 
@@ -17,29 +17,28 @@ NOTICE = "The demo's songs are invented. Its scores show the machinery, and prov
 def command(workers: Workers) -> None:
     """Crawl invented songs from a site on loopback and run every stage, in the database `demo`."""
     from etl.ingest.importer import import_files
-    from lyricsdb.connection import connect, scalar
-    from lyricsdb.terminal import note
+    from lyricsdb.connection import scalar
+    from lyricsdb.process.terminal import note
     from ml.theses.run import run_small_presets
     from versebase.claims import refuse_taken_names
     from versebase.crawling import crawl
     from versebase.demo import demo_songs, serve_lyrics, write_files
     from versebase.pipeline import build_and_train, report
 
-    database = settings.chosen_database() or "demo"
-    settings.choose_database(database)
-    with connect() as connection:
+    database = chosen_database(default="demo")
+    with database.connect(create=True) as connection:
         others = "select exists (select from raw.records where artist <> all(%s))"
         if scalar(connection, others, [[song.artist for song in demo_songs()]]):
             raise UserError(
-                f"The database {database!r} holds other songs, which the demo's must not join.\n"
-                "Name a new one with --db."
+                f"The database {database.name!r} holds other songs, "
+                "which the demo's must not join.\nName a new one with --db."
             )
         refuse_taken_names(connection)
         with tempfile.TemporaryDirectory() as folder, serve_lyrics() as url:
             import_files(connection, write_files(Path(folder)))
-            crawl(base_urls={"lrclib": url})
+            crawl(database, base_urls={"lrclib": url})
         build_and_train(connection, workers)
         run_small_presets(connection)
         report(connection)
     note(NOTICE)
-    note(f'Try: versebase --db {database} sql "select * from marts.leaderboard"')
+    note(f'Try: versebase --db {database.name} sql "select * from marts.leaderboard"')

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from lyricsdb.errors import UserError
+from lyricsdb.process.command import chosen_database
 from versebase.commands.arguments import TEXT, id_option
 
 if TYPE_CHECKING:
@@ -16,7 +17,7 @@ _REBUILD = "`versebase run` brings the marts up to date."
 
 
 def _tell(entry: "Entry") -> None:
-    from lyricsdb.terminal import note, out, printable
+    from lyricsdb.process.terminal import note, out, printable
 
     out.print(printable(f"Edit {entry.id}: {entry.kind} {entry.summary}."), soft_wrap=True)
     undoing = (
@@ -28,7 +29,7 @@ def _tell(entry: "Entry") -> None:
 class _Edits(click.Group):
     def invoke(self, ctx: click.Context) -> object:
         from etl.edit.log import AlreadyDone
-        from lyricsdb.terminal import note
+        from lyricsdb.process.terminal import note
 
         try:
             return super().invoke(ctx)
@@ -54,7 +55,6 @@ def set_(artist: str, title: str, pairs: tuple[str, ...], known_id: str | None) 
     value, or a column of your own. lyrics=@FILE reads a file, and an empty VALUE means none.
     """
     from etl.edit.setting import read_value, set_values
-    from lyricsdb.connection import connect_existing
 
     values = {}
     for pair in pairs:
@@ -64,7 +64,7 @@ def set_(artist: str, title: str, pairs: tuple[str, ...], known_id: str | None) 
                 f"{pair!r} is not FIELD=VALUE. Put a name with spaces in quotes."
             )
         values[field] = read_value(field, value)
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         _tell(set_values(connection, artist, title, values, known_id))
 
 
@@ -74,11 +74,10 @@ def set_(artist: str, title: str, pairs: tuple[str, ...], known_id: str | None) 
 def merge(names: tuple[str, ...], known_id: str | None) -> None:
     """Make two artists, or two songs, one. It keeps the second one's names and id."""
     from etl.edit.merging import merge_artists, merge_songs
-    from lyricsdb.connection import connect_existing
 
     if len(names) not in (2, 4):
         raise click.UsageError("Give two artists, or the artist and title of two songs.")
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         if len(names) == 2:
             _tell(merge_artists(connection, *names))
         else:
@@ -95,11 +94,10 @@ def merge(names: tuple[str, ...], known_id: str | None) -> None:
 def split(artist: str, title: str | None, **picks: str | None) -> None:
     """Part the rows that are spelled just so from the song, or the artist, that they joined."""
     from etl.edit.merging import split_artist, split_song
-    from lyricsdb.connection import connect_existing
 
     if sum(map(bool, picks.values())) > (title is not None):
         raise click.UsageError("Give a TITLE, and at most one of --album, --source and --id.")
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         if title is None:
             _tell(split_artist(connection, artist))
         else:
@@ -107,7 +105,7 @@ def split(artist: str, title: str | None, **picks: str | None) -> None:
 
 
 def _confirm(erasure: "Erasure") -> None:
-    from lyricsdb.terminal import printable
+    from lyricsdb.process.terminal import printable
 
     question = f"This erases {erasure.subject} for good: {len(erasure.rows):,} stored rows."
     if not sys.stdin.isatty():
@@ -127,12 +125,11 @@ def forget(artist: str, title: str | None, known_id: str | None, yes: bool) -> N
     This cannot be undone.
     """
     from etl.edit import forgetting
-    from lyricsdb.connection import connect_existing
-    from lyricsdb.terminal import out, printable
+    from lyricsdb.process.terminal import out, printable
 
     if (title is None and known_id) or (title is not None and not title.strip()):
         raise click.UsageError("Give the song's TITLE.")
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         entry, witnesses = forgetting.forget(
             connection, artist, title, known_id, confirm=None if yes else _confirm
         )
@@ -148,10 +145,9 @@ def forget(artist: str, title: str | None, known_id: str | None, yes: bool) -> N
 def undo(step_id: int) -> None:
     """Take back the import or edit with this number in `versebase edit log`."""
     from etl.edit import undoing
-    from lyricsdb.connection import connect_existing
-    from lyricsdb.terminal import note
+    from lyricsdb.process.terminal import note
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         _tell(undoing.undo(connection, step_id))
         count, import_ids = undoing.still_stated(connection, step_id)
     if count:
@@ -164,11 +160,10 @@ def undo(step_id: int) -> None:
 def log(as_csv: bool) -> None:
     """List every import and edit, oldest first."""
     from etl.edit.log import history
-    from lyricsdb.connection import connect_existing
-    from lyricsdb.spreadsheet import write_csv
-    from lyricsdb.terminal import print_table
+    from lyricsdb.process.spreadsheet import write_csv
+    from lyricsdb.process.terminal import print_table
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         entries = history(connection)
     headers = ["id", "time", "kind", "state", "summary"]
     rows = (

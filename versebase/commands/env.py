@@ -8,25 +8,25 @@ import sysconfig
 import click
 
 from lyricsdb import settings
+from lyricsdb.process.command import chosen_database, named_database
 
 
 @click.command()
 def command() -> None:
     """Print shell settings. After `eval "$(versebase env)"`, dbt, psql, alembic and scrapy work."""
-    from lyricsdb.connection import client_environment, connect
-    from lyricsdb.server.programs import program
+    from lyricsdb.server.cluster import program
     from versebase.dbt_runner import dbt_environment
 
-    connect().close()
+    database = chosen_database()
+    database.connect(create=True).close()
     variables = {
-        **client_environment(),
-        **dbt_environment(),
+        **dbt_environment(database),
         "ALEMBIC_CONFIG": str(settings.bundled("alembic") / "alembic.ini"),
         "SCRAPY_SETTINGS_MODULE": "crawler.settings",
         "VERSEBASE_HOME": str(settings.home()),
     }
-    if database := settings.chosen_database():
-        variables["VERSEBASE_DB"] = database
+    if named_database():
+        variables["VERSEBASE_DB"] = database.name
     folders = [sysconfig.get_path("scripts"), *os.get_exec_path()]
     if not shutil.which("psql"):
         # Last, because that folder also holds tools, such as openssl, that must hide no other.

@@ -2,7 +2,8 @@
 
 import click
 
-from lyricsdb.executor import Workers, worker_options
+from lyricsdb.process.command import chosen_database
+from lyricsdb.process.executor import Workers, worker_options
 
 thesis_rule_option = click.option(
     "--thesis-rule/--no-thesis-rule",
@@ -33,9 +34,8 @@ def command(
 ) -> None:
     """Clean the lyrics, and compute the features that are missing or outdated."""
     from etl.run import run_etl
-    from lyricsdb.connection import connect_existing
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         click.echo(
             run_etl(connection, workers, thesis_rule=thesis_rule, recompute=recompute, drop=drop)
         )

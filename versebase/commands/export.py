@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from lyricsdb.errors import UserError
+from lyricsdb.process.command import chosen_database
 
 _FORMATS = ("parquet", "csv", "arff")
 
@@ -56,13 +57,12 @@ def command(
             f"The name {file.name!r} does not say which format to write.\n"
             "End it in .parquet, .csv or .arff, or give --format."
         )
-    from lyricsdb.connection import connect_existing
-    from lyricsdb.terminal import note
+    from lyricsdb.process.terminal import note
     from versebase.export.files import companions, export
     from versebase.export.selection import Options
 
     options = Options(_names(sets), _names(families), where, label, lyrics)
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         selection = export(connection, file, file_format, options)
     dictionary, about = companions(file)
     note(

@@ -17,8 +17,8 @@ def command(
 
     It reads the installed families, and needs no database.
     """
-    from lyricsdb.spreadsheet import write_csv
-    from lyricsdb.terminal import note, print_table
+    from lyricsdb.process.spreadsheet import write_csv
+    from lyricsdb.process.terminal import note, print_table
     from versebase.feature_search import Entry, search
 
     entries = search(words, feature_set=feature_set, family=family)

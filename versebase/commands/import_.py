@@ -5,6 +5,7 @@ from pathlib import Path
 import click
 
 from etl.ingest.options import ImportOptions, import_options
+from lyricsdb.process.command import chosen_database
 
 
 @click.command("import")
@@ -18,10 +19,9 @@ def command(files: tuple[Path, ...], options: ImportOptions) -> None:
     rows again adds nothing, and a new edition of a file corrects the earlier one.
     """
     from etl.ingest.importer import import_files
-    from lyricsdb.connection import connect
-    from lyricsdb.terminal import out, printable
+    from lyricsdb.process.terminal import out, printable
 
-    with connect() as connection:
+    with chosen_database().connect(create=True) as connection:
         import_files(
             connection,
             files,

@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from etl.ingest.options import ImportOptions, reading_options
-from lyricsdb.executor import Workers
+from lyricsdb.process.command import chosen_database
+from lyricsdb.process.executor import Workers
 
 
 @click.command()
@@ -36,11 +37,11 @@ def command(
     if task and model:
         raise click.UsageError("Give --task or --model, not both.")
 
-    from lyricsdb.spreadsheet import write_csv
-    from lyricsdb.terminal import print_table
+    from lyricsdb.process.spreadsheet import write_csv
+    from lyricsdb.process.terminal import print_table
     from versebase.predicting import predict_file, saved_model_file
 
-    model = model or saved_model_file(task or "genre")
+    model = model or saved_model_file(chosen_database(), task or "genre")
     headers, rows = predict_file(file, model, options, Workers(workers))
     if as_csv:
         write_csv(sys.stdout, headers, rows)

@@ -4,6 +4,8 @@ import sys
 
 import click
 
+from lyricsdb.process.command import chosen_database
+
 
 @click.command()
 @click.argument("playlist")
@@ -17,14 +19,13 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
 
     With no other songs to compare it with, describe the playlist instead.
     """
-    from lyricsdb.connection import connect_existing
-    from lyricsdb.song_ids import ID_COLUMNS
-    from lyricsdb.spreadsheet import write_csv
-    from lyricsdb.terminal import note, out, print_table, printable
+    from lyricsdb.process.spreadsheet import write_csv
+    from lyricsdb.process.terminal import note, out, print_table, printable
+    from lyricsdb.songs.external_ids import ID_COLUMNS
     from ml.profile import print_profile
     from ml.recommending import describe_traits, recommend
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         found = recommend(connection, playlist, background)
         traits = describe_traits(connection, found.traits)
     if found.ranked is None:

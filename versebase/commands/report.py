@@ -4,6 +4,8 @@ from pathlib import Path
 
 import click
 
+from lyricsdb.process.command import chosen_database
+
 
 @click.command()
 @click.option(
@@ -17,8 +19,7 @@ def command(output: Path | None) -> None:
 
     It opens offline and holds no lyrics, so it can be shared.
     """
-    from lyricsdb.connection import connect_existing
     from versebase.report import write_report
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         click.echo(write_report(connection, output))

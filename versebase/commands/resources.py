@@ -5,7 +5,7 @@ import click
 from etl.resources.fetching import LEXICONS, fetch, installed_version
 from etl.resources.lexicon import lexicon_folder
 from lyricsdb.errors import UserError
-from lyricsdb.terminal import note, print_table
+from lyricsdb.process.terminal import note, print_table
 
 
 @click.group("resources", invoke_without_command=True)

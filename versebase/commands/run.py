@@ -6,7 +6,8 @@ import click
 
 from etl.ingest.options import ImportOptions, import_options
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers, worker_options
+from lyricsdb.process.command import chosen_database
+from lyricsdb.process.executor import Workers, worker_options
 from versebase.commands.etl import thesis_rule_option
 
 
@@ -30,17 +31,18 @@ def command(
     Only what is missing or outdated is done, so this is also the way to go on after a stop.
     """
     from etl.ingest.importer import import_files
-    from lyricsdb.connection import connect, connect_existing, scalar
+    from lyricsdb.connection import scalar
     from versebase.claims import refuse_taken_names
     from versebase.crawling import crawl
 
-    with connect() if files else connect_existing() as connection:
+    database = chosen_database()
+    with database.connect(create=True if files else None) as connection:
         refuse_taken_names(connection)
         import_files(connection, files, options)
         if not scalar(connection, "select exists (select from raw.records)"):
             raise UserError("There are no songs to work on.\nName a file of lyrics or a playlist.")
         if crawling:
-            crawl(only_missing=True)
+            crawl(database, only_missing=True)
         # Only now, so that a mistake in a file is reported before scikit-learn has loaded.
         from versebase.pipeline import build_and_train, report
 

@@ -2,6 +2,7 @@
 
 import click
 
+from lyricsdb.process.command import chosen_database
 from versebase.commands.arguments import TEXT, id_option
 from versebase.explain.options import html_option, layer_option, write_songs
 
@@ -16,9 +17,8 @@ def command(
     artist: str, title: str, known_id: str | None, html: bool, layers: tuple[str, ...]
 ) -> None:
     """Explain a stored song: its evidence, cleaning, versions and place in the corpus."""
-    from lyricsdb.connection import connect_existing
     from versebase.explain.stored import stored_song
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         song = stored_song(connection, artist, title, known_id)
     write_songs([song], layers, html=html)

@@ -7,15 +7,16 @@ import sys
 import click
 
 from lyricsdb.errors import UserError
+from lyricsdb.process.command import chosen_database
 
 
 def _open_psql() -> None:
-    from lyricsdb.connection import client_environment, connect_existing
-    from lyricsdb.server.programs import program
+    from lyricsdb.server.cluster import program
 
-    connect_existing().close()
+    database = chosen_database()
+    database.connect().close()
     psql = shutil.which("psql") or program("psql")
-    os.execve(psql, ["psql"], {**os.environ, **client_environment()})
+    os.execve(psql, ["psql"], {**os.environ, **database.client_environment()})
 
 
 @click.command()
@@ -27,12 +28,11 @@ def command(query: str | None, as_csv: bool) -> None:
         if as_csv:
             raise UserError("--csv needs a query. Give one, in quotes.")
         return _open_psql()
-    from lyricsdb.connection import connect_existing
+    from lyricsdb.process.spreadsheet import write_csv
+    from lyricsdb.process.terminal import note, print_table
     from lyricsdb.queries import explaining_sql_errors, last_result
-    from lyricsdb.spreadsheet import write_csv
-    from lyricsdb.terminal import note, print_table
 
-    with connect_existing() as connection, explaining_sql_errors():
+    with chosen_database().connect() as connection, explaining_sql_errors(connection):
         cursor = last_result(connection, query)
         result = cursor.pgresult
         if cursor.description is None or result is None:

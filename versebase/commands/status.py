@@ -2,17 +2,20 @@
 
 import click
 
+from lyricsdb.process.command import chosen_database
+
 
 @click.command()
 def command() -> None:
     """Show how many songs are usable, and why the others are not."""
     from etl.clean.funnel import funnel
-    from lyricsdb import freshness, terminal
-    from lyricsdb.connection import connect_existing
+    from etl.versions import installed_versions
+    from lyricsdb import freshness
+    from lyricsdb.process import terminal
 
-    with connect_existing() as connection:
+    with chosen_database().connect() as connection:
         steps = funnel(connection)
-        staleness = freshness.staleness(connection)
+        staleness = freshness.staleness(connection, installed_versions())
     width = max(len(f"{step.size:,}") for step in steps)
     terminal.print_table(
         ["Step", "Count", "Reason"],

@@ -3,7 +3,7 @@
 import tomllib
 from pathlib import Path
 
-from lyricsdb.spreadsheet import write_csv
+from lyricsdb.process.spreadsheet import write_csv
 from versebase.demo.songs import demo_songs
 
 

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from etl.family import Span
-from lyricsdb.terminal import printable
+from lyricsdb.process.terminal import printable
 from versebase.explain.layers import LAYERS
 
 COLOUR_COUNT = 8

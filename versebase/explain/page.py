@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 from versebase.explain import layout
 from versebase.explain.layers import LAYERS
 from versebase.explain.layout import Piece

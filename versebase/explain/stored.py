@@ -9,11 +9,12 @@ from psycopg.rows import namedtuple_row
 from etl.clean.changes import Change
 from etl.clean.choosing import AGREEMENT, MOST_VERSIONS
 from etl.family import Span
+from etl.versions import installed_versions
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.finding import find_song
 from lyricsdb.freshness import current_marts
-from lyricsdb.terminal import counted
-from lyricsdb.wording import bigrams, jaccard
+from lyricsdb.process.terminal import counted
+from lyricsdb.songs.finding import find_song
+from lyricsdb.songs.wording import bigrams, jaccard
 from versebase.explain.song import Song, SourceVersion, Value
 from versebase.pages.values import read_values
 
@@ -108,7 +109,7 @@ def _values(connection: Connection, song: int) -> tuple[list[Value], str | None]
 def stored_song(
     connection: Connection, artist: str, title: str, known_id: str | None = None
 ) -> Song:
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         cursor = connection.cursor(row_factory=namedtuple_row)
         query = "select * from marts.songs where song_id = %s"
         found = find_song(connection, artist, title, known_id)

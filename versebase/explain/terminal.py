@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from lyricsdb.terminal import counted, out, print_table, printable
+from lyricsdb.process.terminal import counted, out, print_table, printable
 from versebase.explain import layout
 from versebase.explain.layers import LAYERS
 from versebase.explain.layout import Line, Mark

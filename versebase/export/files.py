@@ -6,10 +6,12 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from lyricsdb import freshness, spreadsheet
+from etl.versions import installed_versions
+from lyricsdb import freshness
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.outputs import note_output
+from lyricsdb.process import spreadsheet
 from versebase.export.selection import (
     LABEL,
     Column,
@@ -71,7 +73,7 @@ def export(connection: Connection, path: Path, file_format: str, options: Option
     """Write the files. Each appears whole or not at all."""
     _check_destination(path)
     with (
-        freshness.current_marts(connection),
+        freshness.current_marts(connection, installed_versions()),
         tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder,
     ):
         selection = (_select_for_weka if file_format == "arff" else select)(connection, options)

@@ -12,7 +12,7 @@ from psycopg import sql
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
-from lyricsdb.song_ids import ID_COLUMNS, load_ids
+from lyricsdb.songs.external_ids import ID_COLUMNS, load_ids
 from ml.corpus import EMBEDDING
 from ml.labels import ALL, RENAMED_ALL, is_quantity, load_labels
 from ml.options import Options as Experiment

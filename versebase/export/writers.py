@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
-from lyricsdb.spreadsheet import inert
+from lyricsdb.process.spreadsheet import inert
 from versebase.export.selection import LABEL, Selection, schema
 
 _ARFF_ESCAPES = str.maketrans(

@@ -7,7 +7,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from lyricsdb.terminal import printable
+from lyricsdb.process.terminal import printable
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -5,11 +5,13 @@ import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
-from lyricsdb.connection import Connection, database_folder, scalar
+from etl.versions import installed_versions
+from lyricsdb.connection import Connection, scalar
+from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
-from lyricsdb.identity import song_id
 from lyricsdb.outputs import note_output
+from lyricsdb.songs.identity import song_id
 from versebase.demo import demo_songs
 from versebase.pages import render
 from versebase.report import downloads
@@ -49,10 +51,10 @@ def write_report(
 ) -> Path:
     """The file appears whole or not at all. `notice` is a warning for the top of the page."""
     if path is None:
-        path = database_folder("reports") / "report.html"
+        path = Database.of(connection).folder("reports") / "report.html"
     else:
         _check_destination(path)
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         if notice is None and _holds_the_demo(connection):
             notice = _DEMO_NOTICE
         filled = sections(connection)

@@ -8,7 +8,7 @@ from typing import Any, ClassVar, Literal, NamedTuple
 
 import pandas as pd
 
-from lyricsdb.terminal import printable
+from lyricsdb.process.terminal import printable
 from versebase.pages import brief
 from versebase.pages.measures import MEASURES
 

@@ -7,7 +7,7 @@ import pandas as pd
 from etl.clean.funnel import Step, funnel
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.frames import read_frame
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Figure, Panel, Table, Text
 

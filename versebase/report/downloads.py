@@ -4,8 +4,8 @@ import base64
 import io
 from collections.abc import Iterable
 
-from lyricsdb.spreadsheet import write_csv
-from lyricsdb.terminal import printable
+from lyricsdb.process.spreadsheet import write_csv
+from lyricsdb.process.terminal import printable
 from versebase.report.blocks import Column, Estimate, Table, is_missing
 
 _LATEX = str.maketrans(

@@ -11,7 +11,7 @@ from matplotlib import style
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from lyricsdb.terminal import printable
+from lyricsdb.process.terminal import printable
 from versebase.report.blocks import Panel
 
 Arguments = ParamSpec("Arguments")

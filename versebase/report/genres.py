@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 import pandas as pd
 
 from lyricsdb.connection import Connection, scalar
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 from versebase.pages.values import read_values, varying_features
 from versebase.report import plots
 from versebase.report.blocks import BRIEF, Block, Column, Figure, Table, Text

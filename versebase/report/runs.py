@@ -11,7 +11,7 @@ from psycopg.rows import dict_row
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 from ml.runlog import marts_digest
 from ml.theses.presets import PresetOptions
 from versebase.report.blocks import Block, Column, Table, Text, shortened

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
-from lyricsdb.terminal import counted
+from lyricsdb.process.terminal import counted
 from versebase.pages.measures import MEASURES
 from versebase.pages.values import read_values
 from versebase.report import plots

@@ -76,6 +76,7 @@
     set local jit = off;
     {% if not env_var('VERSEBASE_BUILD_LOCKED', '') %}
         select pg_advisory_xact_lock(hashtext('versebase.build'));
+        select pg_advisory_xact_lock(hashtext('versebase.use of the marts'));
     {% endif %}
     select pg_advisory_xact_lock(hashtext('versebase.dbt'));
 {% endmacro %}

@@ -6,10 +6,11 @@ import numpy as np
 import pandas as pd
 from scipy import special, stats
 
+from etl.versions import installed_versions
 from lyricsdb.bulk import merge_rows
 from lyricsdb.connection import Connection
 from lyricsdb.freshness import current_marts
-from lyricsdb.terminal import note
+from lyricsdb.process.terminal import note
 from ml.arrays import Array
 from ml.corpus import Corpus, load_corpus, sample_songs, set_columns
 from ml.errors import TooLittleData
@@ -79,7 +80,7 @@ def rank_test(values: Array, is_top: Array, groups: Array | None = None) -> Rank
 
 def _load(connection: Connection, options: PresetOptions, skips: Skips) -> tuple[Corpus, Array]:
     """Every chosen song that is not labelled top is one of the rest."""
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         labels = required_labels(connection, options)
         songs = set(chosen_songs(connection, options.where))
         top = set(labels["song_id"][labels["label"].astype(str).str.casefold() == "top"])

@@ -8,7 +8,7 @@ import numpy as np
 
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
-from lyricsdb.executor import Workers
+from lyricsdb.process.executor import Workers
 from ml.arrays import Array
 from ml.corpus import Corpus
 from ml.errors import NoValues, TooLittleData

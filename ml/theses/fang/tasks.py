@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
@@ -109,7 +110,7 @@ def load_tasks(
 ) -> tuple[Corpus, list[Task], str]:
     """The songs, the tasks that they can support, and a digest of both."""
     by_genre = options.plan.task == "genre"
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         if by_genre:
             labels = _genre_labels(connection, options, skips)
         else:

@@ -7,7 +7,9 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from lyricsdb.connection import Connection, connect
+from etl.versions import installed_versions
+from lyricsdb.connection import Connection
+from lyricsdb.database import Database
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
 from ml.corpus import set_columns
@@ -132,12 +134,12 @@ def _bags(
         found.add(bag[0])
         yield bag
     if background:
-        with connect(background, create=False) as other:
+        with Database.named(background).connect(create=False) as other:
             yield from features.read_bags(other, list(text_ids - found))
 
 
 def load_cases(connection: Connection, options: PresetOptions) -> Cases:
-    with current_marts(connection):
+    with current_marts(connection, installed_versions()):
         data, sets = _with_sets(load_memberships(connection, options), options)
         data = _playlists(data, options)
         corpus = data.corpus

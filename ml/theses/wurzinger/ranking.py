@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from lyricsdb.executor import Workers
+from lyricsdb.process.executor import Workers
 from ml.arrays import Array
 from ml.labels import ALL
 from ml.runlog import Importance

@@ -8,8 +8,8 @@ from scipy import special
 
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
-from lyricsdb.executor import Workers
-from lyricsdb.terminal import note
+from lyricsdb.process.executor import Workers
+from lyricsdb.process.terminal import note
 from ml.arrays import Array
 from ml.experiments.running import experiment_run
 from ml.folds import seed_for

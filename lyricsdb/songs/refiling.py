@@ -3,10 +3,10 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
-from lyricsdb import identity
 from lyricsdb.connection import Connection
 from lyricsdb.hashing import hash_id
-from lyricsdb.namesakes import Traits, mark
+from lyricsdb.songs import identity
+from lyricsdb.songs.namesakes import Traits, mark
 
 
 class Rule(NamedTuple):

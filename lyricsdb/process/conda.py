@@ -12,9 +12,10 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from lyricsdb import disk, settings
+from lyricsdb import settings
 from lyricsdb.errors import UserError
-from lyricsdb.terminal import note
+from lyricsdb.process import disk
+from lyricsdb.process.terminal import note
 
 # Written last. It lists the files that must be there.
 _MARK = ".complete"

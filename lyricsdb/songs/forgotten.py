@@ -4,13 +4,13 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from lyricsdb import identity
 from lyricsdb.connection import Connection
 from lyricsdb.hashing import hash_id
-from lyricsdb.keys import ids_of
-from lyricsdb.namesakes import COMPARED_CHARACTERS, Traits
-from lyricsdb.records import Record
-from lyricsdb.wording import words
+from lyricsdb.songs import identity
+from lyricsdb.songs.keys import ids_of
+from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
+from lyricsdb.songs.records import Record
+from lyricsdb.songs.wording import words
 
 # Where a cell, a line or a value may end in a row that could not be parsed, a page or a path.
 _BREAK = re.compile(r"""\\[nrt]|[,;:|"<>{}\[\]/\t\r\n]| - |\.\w{2,4}$""")

@@ -4,8 +4,8 @@ from typing import Any
 
 from lyricsdb.bulk import batched, copy_rows, stream
 from lyricsdb.connection import Connection
-from lyricsdb.namesakes import COMPARED_CHARACTERS, Traits
-from lyricsdb.refiling import Refiler
+from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
+from lyricsdb.songs.refiling import Refiler
 
 # The arguments of `traits_of`, from `filed` and raw.records.
 TRAITS = f"""

@@ -10,8 +10,7 @@ from typing import Any, NamedTuple
 import orjson
 import xxhash
 
-from lyricsdb.arrays import text_array
-from lyricsdb.bulk import copy_rows
+from lyricsdb.bulk import copy_rows, text_array
 from lyricsdb.connection import Connection
 
 # Held by an import, an undo or an erasure, each of which reads what the others write.

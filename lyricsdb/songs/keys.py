@@ -5,10 +5,10 @@ import re
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from lyricsdb import identity
 from lyricsdb.bulk import batched, copy_rows, stream
 from lyricsdb.connection import Connection
 from lyricsdb.hashing import hash_id
+from lyricsdb.songs import identity
 
 _SPOTIFY_PREFIX = re.compile(r"spotify:\w+:|https://open\.spotify\.com/(?:intl-\w+/)?\w+/")
 _SPOTIFY_ID = re.compile(r"[0-9A-Za-z]{22}")

@@ -1,9 +1,12 @@
-"""Keeping Ctrl-C away from child processes, which their parent ends."""
+"""Child processes, such as dbt and Scrapy. Their parent takes Ctrl-C, and ends them."""
 
 import contextlib
 import signal
+import subprocess
+import sys
 import threading
 from collections.abc import Iterator
+from typing import Any
 
 
 @contextlib.contextmanager
@@ -36,3 +39,15 @@ def _interrupts_postponed() -> Iterator[None]:
         signal.signal(signal.SIGINT, handler)
         if held:
             signal.raise_signal(signal.SIGINT)
+
+
+@contextlib.contextmanager
+def python_process(*arguments: str, **options: Any) -> Iterator["subprocess.Popen[str]"]:
+    """Ctrl-C reaches this process alone, and the child ends with the block."""
+    with contextlib.ExitStack() as stack:
+        with interrupts_held():
+            # -P keeps a user's own crawler.py or dbt folder off the path.
+            command = [sys.executable, "-P", *arguments]
+            process = stack.enter_context(subprocess.Popen(command, encoding="utf-8", **options))
+            stack.callback(process.kill)
+        yield process

@@ -3,10 +3,10 @@
 import shlex
 from typing import NamedTuple
 
-from lyricsdb import identity
 from lyricsdb.connection import Connection
 from lyricsdb.errors import UserError
-from lyricsdb.refiling import Refiler
+from lyricsdb.songs import identity
+from lyricsdb.songs.refiling import Refiler
 
 _NEAR_ENOUGH = 60
 _MOST_LISTED = 12

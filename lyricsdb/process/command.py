@@ -1,23 +1,42 @@
-"""What `versebase` and `python -m ml.train` share: `--db`, and errors without tracebacks."""
+"""Running a command: `--db`, and errors without tracebacks."""
 
+import atexit
+import gc
 import os
 import sys
 from collections.abc import Iterator
-from typing import NoReturn
+from typing import TYPE_CHECKING, NoReturn
 
 import click
 
-from lyricsdb import disk, settings
-from lyricsdb.collector import collect_seldom
+from lyricsdb import settings
 from lyricsdb.errors import UserError
-from lyricsdb.streams import prepare_streams
+from lyricsdb.process import disk
+from lyricsdb.process.streams import prepare_streams
+
+if TYPE_CHECKING:
+    from lyricsdb.database import Database
 
 _INTERRUPTED = 130
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-def _choose_database(_context: click.Context, _option: click.Parameter, name: str | None) -> None:
+def _choose_database(context: click.Context, _option: click.Parameter, name: str | None) -> None:
     if name is not None:
-        settings.choose_database(name)
+        context.obj["db"] = settings.checked_database_name(name)
+
+
+def named_database() -> str | None:
+    """The name that the user gave the running command, by `--db` or VERSEBASE_DB."""
+    return click.get_current_context().obj.get("db") or settings.database_name()
+
+
+def chosen_database(default: str | None = None) -> "Database":
+    """The running command's database. Commands hand it, or a connection to it, to all below."""
+    from lyricsdb.database import Database
+
+    name = click.get_current_context().obj["db"] = named_database() or default
+    return Database.named(name)
 
 
 def add_database_option(command: click.Command) -> click.Command:
@@ -45,23 +64,25 @@ def _with_causes(error: BaseException | None) -> Iterator[BaseException]:
         error = error.__cause__
 
 
-def _explain_database(error: BaseException) -> str | None:
+def _explain_database(error: BaseException, name: str | None) -> str | None:
     import psycopg
 
-    from lyricsdb.connection import is_for_lack_of_space
+    from lyricsdb.database import Database, is_for_lack_of_space
     from lyricsdb.privileges import missing_privilege
 
     if isinstance(error, psycopg.errors.InsufficientPrivilege):
-        return missing_privilege(error.diag.message_primary or "")
+        return missing_privilege(Database.named(name), error.diag.message_primary or "")
     if isinstance(error, psycopg.OperationalError) and is_for_lack_of_space(error):
         return disk.FULL
     return None
 
 
-def explain(error: Exception) -> str | None:
+def explain(error: Exception, database_name: str | None) -> str | None:
     """A message for a failure of the user's input or machine; None for a fault of ours."""
     for cause in _with_causes(error):
-        if message := disk.FULL if disk.is_full_error(cause) else _explain_database(cause):
+        if disk.is_full_error(cause):
+            return disk.FULL
+        if message := _explain_database(cause, database_name):
             return message
     if isinstance(error, UserError):
         return str(error)
@@ -102,9 +123,11 @@ def _flush_output() -> None:
 def run_command(command: click.Command, name: str) -> NoReturn:
     collect_seldom()
     prepare_streams()
+    command = add_database_option(command)
+    chosen: dict[str, str] = {}
     try:
         try:
-            status = add_database_option(command).main(prog_name=name, standalone_mode=False)
+            status = command.main(prog_name=name, standalone_mode=False, obj=chosen)
         finally:
             _flush_output()
     except click.UsageError as error:
@@ -119,11 +142,17 @@ def run_command(command: click.Command, name: str) -> NoReturn:
         sys.exit(_INTERRUPTED)
     except Exception as error:
         message = error.format_message() if isinstance(error, click.ClickException) else None
-        message = message or explain(error)
+        message = message or explain(error, chosen.get("db"))
         if message is None or os.environ.get("VERSEBASE_DEBUG"):
             raise
-        from lyricsdb.terminal import note
+        from lyricsdb.process.terminal import note
 
         note(f"Error: {message}")
         sys.exit(1)
     sys.exit(status if isinstance(status, int) else 0)
+
+
+def collect_seldom() -> None:
+    """Collecting among the loaded models, and again at exit, costs a short command a quarter."""
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)

@@ -15,11 +15,10 @@ from typing import Any, TypeVar
 import click
 import threadpoolctl
 
-from lyricsdb import settings
-from lyricsdb.collector import collect_seldom
 from lyricsdb.errors import UserError
-from lyricsdb.interrupts import interrupts_held
-from lyricsdb.terminal import note
+from lyricsdb.process.children import interrupts_held
+from lyricsdb.process.command import collect_seldom
+from lyricsdb.process.terminal import note
 
 Batch = TypeVar("Batch")
 Result = TypeVar("Result")
@@ -103,15 +102,10 @@ def _dask_pool(address: str) -> Iterator[tuple[Executor, int]]:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
-def _in_worker(database: str | None, work: Callable[[Batch], Result], batch: Batch) -> Result:
+def _in_worker(work: Callable[[Batch], Result], batch: Batch) -> Result:
     # There is already a process for each core, and threads would change the order of sums.
     os.environ.update(_ONE_THREAD)
     threadpoolctl.threadpool_limits(1)
-    # A Dask worker inherits no environment, so each batch brings its `--db` along.
-    if database:
-        settings.choose_database(database)
-    else:
-        os.environ.pop("VERSEBASE_DB", None)
     return work(batch)
 
 
@@ -133,7 +127,7 @@ def run_batches(
         with threadpoolctl.threadpool_limits(1):
             yield from map(work, waiting)
         return
-    task = functools.partial(_in_worker, settings.chosen_database(), work)
+    task = functools.partial(_in_worker, work)
     for _ in range(_RESTARTS + 1):
         unfinished: dict[int, Batch] = {}
         pool = (

@@ -14,7 +14,7 @@ from rich.progress import (
 from rich.table import Table
 from rich.text import Text
 
-from lyricsdb.streams import escaped
+from lyricsdb.process.streams import escaped
 
 # Markup and emoji codes are off, because titles such as "[red]" or ":fire:" are users' text.
 out = Console(markup=False, highlight=False, emoji=False)

@@ -3,9 +3,9 @@
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
-from lyricsdb import identity
 from lyricsdb.hashing import hash_id
-from lyricsdb.namesakes import Namesake, Traits, likeliest, tell_apart
+from lyricsdb.songs import identity
+from lyricsdb.songs.namesakes import Namesake, Traits, likeliest, tell_apart
 
 
 class Filed(NamedTuple):

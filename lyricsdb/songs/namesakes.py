@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from lyricsdb import identity
 from lyricsdb.hashing import hash_id
-from lyricsdb.wording import SAME_SONG_OVERLAP, bigrams, overlap, words
+from lyricsdb.songs import identity
+from lyricsdb.songs.wording import SAME_SONG_OVERLAP, bigrams, overlap, words
 
 # Enough to know a song by. Queries cut lyrics to this length.
 COMPARED_CHARACTERS = 10_000

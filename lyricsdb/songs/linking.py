@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from operator import itemgetter
 from typing import Any
 
-from lyricsdb import freshness, identity
+from lyricsdb import freshness
 from lyricsdb.bulk import batched, copy_rows, stream
 from lyricsdb.connection import Connection, exclusive, scalar
-from lyricsdb.filing import TRAITS, file_records, traits_of
-from lyricsdb.groups import link_groups
-from lyricsdb.keys import refresh_keys
-from lyricsdb.naming import Filed, Song, best_spelling, songs_of
+from lyricsdb.songs import identity
+from lyricsdb.songs.filing import TRAITS, file_records, traits_of
+from lyricsdb.songs.groups import link_groups
+from lyricsdb.songs.keys import refresh_keys
+from lyricsdb.songs.naming import Filed, Song, best_spelling, songs_of
 
 _SCRATCH = "filed, wanted, changed, moves, retired, touched_artists"
 

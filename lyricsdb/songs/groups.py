@@ -3,8 +3,8 @@
 import itertools
 from operator import itemgetter
 
-from lyricsdb import identity
 from lyricsdb.connection import Connection
+from lyricsdb.songs import identity
 
 _LINK = """
     delete from lyrics.group_records;

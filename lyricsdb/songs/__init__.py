@@ -1,0 +1,1 @@
+"""Which statements are about the same song, and what that song is called."""
