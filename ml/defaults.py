@@ -2,14 +2,14 @@
 
 import shlex
 
-from lyricsdb.connection import Connection, scalar
+from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
+from ml.data.selection import has_label
 from ml.errors import TooLittleData
 from ml.experiments.draws import NoNegatives
 from ml.experiments.labelling import run_labelling
 from ml.experiments.matching import run_matching
-from ml.labels import VIEWS
 from ml.model.listing import latest_model, saved_models
 from ml.options import TASKS, Options
 from ml.profile import print_profiles
@@ -43,7 +43,7 @@ def train_defaults(
     """Test, print and save a model for each kind of label. Returns each trained task's run id."""
     runs, absent = {}, []
     for task in TASKS:
-        if not scalar(connection, f"select exists (select from {VIEWS[task]})"):
+        if not has_label(connection, task):
             absent.append(task)
             continue
         options = Options(task, background=background if task == "playlist" else None)

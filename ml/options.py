@@ -1,7 +1,10 @@
 """What a user chooses about an experiment. Cheap to import, so that help is instant."""
 
 from dataclasses import asdict, dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ml.data.selection import Selection
 
 PROTOCOLS = ("strict", "thesis")
 TASKS = ("genre", "year", "popularity", "playlist")
@@ -29,6 +32,13 @@ class Options:
     embeddings: bool = True
     shuffle_labels: bool = False
     preset: str | None = None
+
+    @property
+    def selection(self) -> "Selection":
+        from ml.data.selection import Selection
+
+        periods, top_rank = getattr(self, "periods", ()), getattr(self, "top_rank", None)
+        return Selection(self.where, self.sets, self.task, self.labels, periods, top_rank)
 
     def settings(self) -> dict[str, Any]:
         return asdict(self)

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from lyricsdb.errors import UserError
-from ml.corpus import EMBEDDING, stack_vectors
+from ml.data.corpus import EMBEDDING, stack_vectors
 from ml.model.blocks import FeatureBlock
 from ml.model.inputs import Inputs
 from ml.model.labeller import Labeller

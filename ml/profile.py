@@ -10,7 +10,7 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 from lyricsdb.connection import Connection
 from lyricsdb.process.spreadsheet import write_csv
 from lyricsdb.process.terminal import print_table
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.experiments.memberships import load_memberships
 from ml.model.ngrams import count_terms
 from ml.options import Options

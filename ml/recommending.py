@@ -6,11 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lyricsdb.catalog import read_catalog
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.songs.external_ids import load_ids
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.experiments.matching import fit_for_recommending
 from ml.experiments.memberships import Memberships, load_memberships
 from ml.experiments.traits import Traits
@@ -108,9 +109,7 @@ def recommend(
 def describe_traits(connection: Connection, traits: list[Importance]) -> str:
     if not traits:
         return "No single feature or word sets this playlist apart by more than chance would."
-    meanings: dict[str, str] = dict(
-        connection.execute("select name, description from features.catalog").fetchall()
-    )
+    meanings = read_catalog(connection, skipped_too=True).set_index("name")["description"]
     lines = ["What holds it together, in standard deviations from the average song:"]
     lines += [
         f"  {t.effect:+.1f} {t.name}: {meanings[t.name]}" for t in traits if t.kind == "feature"

@@ -14,7 +14,8 @@ from psycopg.types.json import Jsonb
 from lyricsdb.bulk import copy_rows, merge_rows
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.hashing import hash_id
-from ml.labels import VIEWS
+from ml.data.selection import VIEWS
+from ml.options import TASKS
 
 DEFAULT = "default"
 
@@ -71,7 +72,7 @@ def marts_digest(connection: Connection) -> str:
     """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
     labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
     queries = ["select digest from features.builds where step = 'etl'"]
-    queries += map(labels.format, VIEWS.values())
+    queries += map(labels.format, (VIEWS[task] for task in TASKS))
     return _hex_hash(*(str(scalar(connection, query)) for query in queries))
 
 

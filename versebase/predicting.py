@@ -20,7 +20,7 @@ from lyricsdb.process.terminal import note, progress
 from lyricsdb.songs.external_ids import ID_COLUMNS
 from lyricsdb.songs.keys import ids_of
 from lyricsdb.songs.records import Record
-from ml.corpus import EMBEDDING
+from ml.data.corpus import EMBEDDING
 from ml.model.listing import latest_model, saved_models
 from ml.prediction import Predictor, Song
 

@@ -1,8 +1,8 @@
-"""Store the thesis rule as a setting, and the snapshot that readers use during an ETL."""
+"""Store the thesis rule, the readers' snapshot, and more of what a family declares."""
 
 import sqlalchemy as sa
 from alembic import op
-from sqlalchemy.dialects.postgresql import JSONB
+from sqlalchemy.dialects.postgresql import ARRAY, JSONB
 
 revision = "0011"
 down_revision = "0010"
@@ -23,3 +23,18 @@ def upgrade():
     )
     comment = "For an etl that is running: the snapshot that readers use."
     op.add_column("builds", sa.Column("snapshot_id", sa.Text(), comment=comment), schema="features")
+    for column in (
+        sa.Column(
+            "languages",
+            ARRAY(sa.Text()),
+            comment="ISO 639-1 codes of the languages it knows; NULL: any.",
+        ),
+        sa.Column(
+            "in_default_models",
+            sa.Boolean(),
+            server_default=sa.true(),
+            nullable=False,
+            comment="False if models read it only when it is named.",
+        ),
+    ):
+        op.add_column("families", column, schema="features")

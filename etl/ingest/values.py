@@ -6,49 +6,40 @@ Each function raises ValueError where it would have to guess.
 import datetime
 import functools
 import re
-import unicodedata
 from collections.abc import Iterable
 
 from dateutil import parser as date_parser
 
-# What R, pandas, databases and spreadsheets write for no value. Titles are never read so.
-MISSING = frozenset(
-    {"na", "n/a", "#n/a", "nan", "<na>", "nat", "null", "none", "\\n", "-", "--", "?", "[]"}
-)
+from lyricsdb import cells
+
+# Titles are never read so. In a column of the user's own, "none" and "Nat" may be classes.
+MISSING = cells.NO_VALUE | {"nat", "none"}
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+")
-_BOOKKEEPING_MINUS = re.compile(r"^\(([\d.]+)\)$|^([\d.]+)-$")
 _YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d|'?s)")
 _DAY_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
 _COMPACT_DATE = re.compile(r"(?:19|20)\d\d[01]\d[0-3]\d")
 _YEAR_LAST = re.compile(r"(\d\d?)[/-](\d\d?)[/-]\d{4}")
 _CLOCK = re.compile(r"(?:(\d{1,2}):)?(\d{1,3}):([0-5]\d(?:\.\d+)?)")
 _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30)
-_LONGEST_VALUE = 60
 _BOOLEANS = dict.fromkeys(("true", "t", "yes", "y", "1", "1.0", "wahr", "vrai"), True) | (
     dict.fromkeys(("false", "f", "no", "n", "0", "0.0", "falsch", "faux"), False)
 )
 
 
-def _plain(cell: str) -> str:
-    if len(cell) > _LONGEST_VALUE:
-        raise ValueError(cell)
-    return unicodedata.normalize("NFKC", cell).replace("−", "-")
-
-
 def number(cell: str, low: float = -1e300, high: float = 1e300) -> float:
+    """For measures such as tempo, where 120,005 and 120.005 both lie near 120."""
     try:
         value = float(cell)
     except ValueError:
-        plain = _BOOKKEEPING_MINUS.sub(r"-\1\2", _plain(cell).replace(",", "."))
-        value = round(float(plain[:-1]) / 100, 12) if plain.endswith("%") else float(plain)
+        value = cells.number(cell, decimal_comma="." not in cell)
     if not low <= value <= high:
         raise ValueError(cell)
     return value
 
 
 def whole(cell: str, low: int = 0, high: int = 2**31 - 1) -> int:
-    plain = _plain(cell).removeprefix("#")
+    plain = cells.normalised(cell).removeprefix("#")
     value = number(re.sub(r"\D", "", plain) if _GROUPED.fullmatch(plain) else plain, low, high)
     if not value.is_integer():
         raise ValueError(cell)
@@ -71,7 +62,7 @@ def loudness(cell: str) -> float:
 
 
 def milliseconds(cell: str) -> int | None:
-    plain = _plain(cell).removesuffix("ms").strip()
+    plain = cells.normalised(cell).removesuffix("ms").strip()
     value = whole(plain) if _GROUPED.fullmatch(plain) else round(number(plain, 0, 2**31 - 1))
     return value or None
 
@@ -98,7 +89,7 @@ def boolean(cell: str) -> bool:
 @functools.lru_cache(maxsize=2**14)
 def year(cell: str) -> int | None:
     """The year of a date in any spelling, which needs no choice between day and month."""
-    plain = _plain(cell)
+    plain = cells.normalised(cell)
     if not plain.strip("0-."):
         return None
     if _DAY_SERIAL.fullmatch(plain) or _COMPACT_DATE.fullmatch(plain):
@@ -109,9 +100,9 @@ def year(cell: str) -> int | None:
     return whole(plain, 1000, 2099)
 
 
-def date_order(cells: Iterable[str]) -> str | None:
+def date_order(column: Iterable[str]) -> str | None:
     """The order that a column shows by a day past the 12th; None if it shows neither or both."""
-    dates = filter(None, map(_YEAR_LAST.match, cells))
+    dates = filter(None, map(_YEAR_LAST.match, column))
     shown = {
         order
         for date in dates
@@ -127,7 +118,7 @@ class AmbiguousDateError(Exception):
 
 @functools.lru_cache(maxsize=2**14)
 def date(cell: str, order: str | None = None) -> datetime.date:
-    plain = _plain(cell)
+    plain = cells.normalised(cell)
     if _DAY_SERIAL.fullmatch(plain):
         return _SPREADSHEET_EPOCH + datetime.timedelta(int(plain[:5]))
     if not (_YEAR.search(plain) or _COMPACT_DATE.fullmatch(plain)):

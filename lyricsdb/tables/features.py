@@ -22,6 +22,13 @@ families = table(
     optional("version", sa.Text, "Version of its code, model and lexicons; NULL if skipped."),
     optional("skip_reason", sa.Text, "What it lacks, if it cannot be computed."),
     required("has_vector", sa.Boolean, "True if its table has a real[] column named vector."),
+    optional("languages", ARRAY(sa.Text), "ISO 639-1 codes of the languages it knows; NULL: any."),
+    required(
+        "in_default_models",
+        sa.Boolean,
+        "False if models read it only when it is named.",
+        server_default=sa.true(),
+    ),
     one_of("keyed_by", "text", "song"),
 )
 

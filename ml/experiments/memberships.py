@@ -12,9 +12,10 @@ from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array, Matrix
-from ml.corpus import EMBEDDING, Corpus, load_corpus, sample_songs
+from ml.data.corpus import EMBEDDING, Corpus, load_corpus, sample_songs
+from ml.data.selection import Selection
 from ml.experiments.songs import Skips, required_labels, without_label_sources
-from ml.labels import ALL, RENAMED_ALL, chosen_songs
+from ml.labels import ALL, RENAMED_ALL
 from ml.options import Options
 
 SMALLEST_PLAYLIST = 8
@@ -45,7 +46,7 @@ def _load_background(own: Connection, name: str, options: Options, most: int) ->
             Database.named(name).connect(create=False) as connection,
             current_marts(connection, installed_versions()),
         ):
-            song_ids = sample_songs(chosen_songs(connection, None), most)
+            song_ids = sample_songs(Selection().song_ids(connection), most)
             return load_corpus(connection, song_ids, embeddings=options.embeddings)
     except UserError as error:
         cause = str(error).partition("\n")[0]
@@ -98,7 +99,7 @@ def load_memberships(connection: Connection, options: Options) -> Memberships:
     with current_marts(connection, installed_versions()):
         tracks = required_labels(connection, options)
         listed = sample_songs(tracks["song_id"], options.max_songs)
-        unlisted = set(chosen_songs(connection, options.where)).difference(tracks["song_id"])
+        unlisted = set(options.selection.song_ids(connection)).difference(tracks["song_id"])
         song_ids = listed + sample_songs(unlisted, options.max_songs - len(listed))
         corpus = load_corpus(connection, song_ids, embeddings=options.embeddings)
         corpus = without_label_sources(corpus, options, skips)

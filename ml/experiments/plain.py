@@ -11,10 +11,11 @@ from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 from ml.arrays import Array, Matrix
 from ml.classifiers import ARTEFACT, CHANCE, NEEDS_DENSE, linear_model, make_model
-from ml.corpus import Corpus, set_columns
+from ml.data.corpus import Corpus
 from ml.errors import NoValues
 from ml.model.inputs import Inputs
 from ml.model.ngrams import TfIdf
@@ -57,7 +58,9 @@ def plain_contenders(options: Options, corpus: Corpus, *, quantity: bool) -> lis
         for feature_set in options.sets or ["ALL"]:
             scalars = _scalar_sets(feature_set)
             for part in scalars:
-                if np.isnan(corpus.values[:, set_columns(corpus.catalog, part)]).all():
+                if np.isnan(
+                    corpus.values[:, np.flatnonzero(resolve(corpus.catalog, part).features)]
+                ).all():
                     raise NoValues(part)
             for name in options.classifiers or [linear_model(quantity=quantity)]:
                 make_model(name, 0, quantity=quantity)
@@ -92,7 +95,7 @@ def encode(
     if scalars:
         values = artefact_values
         if feature_set != ARTEFACT:
-            values = inputs.values[:, set_columns(inputs.catalog, scalars)]
+            values = inputs.values[:, np.flatnonzero(resolve(inputs.catalog, scalars).features)]
         scaler = make_pipeline(
             SimpleImputer(strategy="median", keep_empty_features=True), StandardScaler()
         )

@@ -9,7 +9,7 @@ import psutil
 from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers, run_batches
 from lyricsdb.process.terminal import note, progress
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.experiments.songs import Skips
 from ml.options import Options
 from ml.runlog import Run, open_run

@@ -10,11 +10,12 @@ from etl.versions import installed_versions
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
-from ml.corpus import Corpus, lacking_families, load_corpus, sample_songs
+from ml.data.corpus import Corpus, lacking_families, load_corpus, sample_songs
+from ml.data.labels import is_quantity
 from ml.errors import TooLittleData
 from ml.experiments.plain import picks_own_models
 from ml.folds import chaining_covers, protocol_groups, seed_for
-from ml.labels import chosen_songs, is_quantity, load_labels
+from ml.labels import load_labels
 from ml.model.inputs import AUDIO_FAMILIES
 from ml.options import Options
 
@@ -99,7 +100,7 @@ def single_labels(connection: Connection, options: Options, skips: Skips) -> pd.
             connection,
             "select count(*) from marts.songs "
             "where genre is null and genres <> '{}' and song_id = any(%s::bigint[])",
-            [chosen_songs(connection, options.where)],
+            [options.selection.song_ids(connection)],
         )
     if count:
         skips.append((f"{count:,} songs", f"each has more than one {options.task}"))

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ml.arrays import Array
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.model.ngrams import Terms, count_terms
 
 # Words a minute need the recording's length, which a file of lyrics alone does not give.

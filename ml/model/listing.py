@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
-from ml.corpus import lacking_families
+from ml.data.corpus import lacking_families
 from ml.options import MOST_SONGS, TASKS
 
 

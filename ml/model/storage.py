@@ -12,7 +12,7 @@ import skops.io
 
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.model import blend, blocks, dense, labeller, ngrams, outcomes, playlists, ridge
 from ml.runlog import Run
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ml.arrays import Array
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.experiments import plain
 from ml.model.inputs import Inputs
 

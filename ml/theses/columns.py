@@ -6,8 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from lyricsdb.catalog import resolve
 from ml.arrays import Array
-from ml.corpus import set_columns
 
 # Stands for a thesis's n-grams or bags of words, whose columns are chosen in training.
 TERMS = "terms"
@@ -19,9 +19,8 @@ def set_members(
     """Marks the features of each set, a row a set. One more column stands for all terms."""
     members = np.zeros((len(sets), len(catalog) + 1), bool)
     for row, expression in zip(members, sets, strict=True):
-        for name in expression.split("+"):
-            for part in unions.get(name.strip().upper(), [name]):
-                row[-1 if part == TERMS else set_columns(catalog, part)] = True
+        found = resolve(catalog, expression, unions=unions, others=[TERMS])
+        row[:-1], row[-1] = found.features, bool(found.others)
     return members
 
 

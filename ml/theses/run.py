@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
-from lyricsdb.connection import Connection, scalar
+from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
+from ml.data.selection import has_label
 from ml.errors import TooLittleData
-from ml.labels import ALL, VIEWS
+from ml.labels import ALL
 from ml.theses.fang.popularity import run_popularity
 from ml.theses.presets import BY_SIZE, POPULARITY, PRESETS, PresetOptions
 
@@ -40,7 +41,7 @@ def _run_if_possible(connection: Connection, options: PresetOptions) -> int | No
 
 def compare_top_songs(connection: Connection) -> int | None:
     """Fang's tests of popularity, if the database has a chart that can support them."""
-    if not scalar(connection, f"select exists (select from {VIEWS['popularity']})"):
+    if not has_label(connection, "popularity"):
         return None
     return _run_if_possible(connection, PresetOptions("popularity", preset=POPULARITY))
 

@@ -9,7 +9,7 @@ from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.freshness import staleness
-from ml.corpus import load_corpus
+from ml.data.corpus import load_corpus
 from tests.ml.invented import songs, write_csv
 from versebase.dbt_runner import run_dbt
 

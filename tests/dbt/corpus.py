@@ -10,6 +10,7 @@ from pathlib import Path
 from etl.family import Family, Feature
 from etl.registry import Installed
 from etl.store.publish import publish
+from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.database import Database
 from lyricsdb.songs.identity import song_id
@@ -101,7 +102,7 @@ def publish_toy(connection, *names, version="1"):
 
 def stamp(connection, state=""):
     freshness.mark_started(connection)
-    versions = freshness.installed_versions()
+    versions = installed_versions()
     freshness.mark_built(connection, freshness.raw_digest(connection), versions, state)
 
 

@@ -10,7 +10,7 @@ import skops.io
 
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
-from ml.corpus import load_corpus
+from ml.data.corpus import load_corpus
 from ml.defaults import train_defaults
 from ml.model.blocks import EmbeddingBlock
 from ml.model.inputs import Inputs

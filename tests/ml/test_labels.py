@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ml.corpus import set_columns
+from lyricsdb.catalog import resolve
+from ml.data.labels import read_labels
 from ml.defaults import run_experiment
 from ml.errors import NoValues
 from ml.experiments.memberships import load_memberships
 from ml.experiments.songs import load_labelled
-from ml.label_values import read_labels
 from ml.options import Options
 
 SMALL = list(range(12))
@@ -54,8 +54,8 @@ def test_a_label_cannot_be_read_back_from_the_feature_that_it_comes_from(untrain
     data = load_labelled(untrained, options, 5)
     assert len(data.labels) == 123
     values, catalog = data.corpus.values, data.corpus.catalog
-    assert np.isnan(values[:, set_columns(catalog, "acoustic+pace")]).all()
-    assert np.isfinite(values[:, set_columns(catalog, "token_count")]).all()
+    assert np.isnan(values[:, resolve(catalog, "acoustic+pace").features]).all()
+    assert np.isfinite(values[:, resolve(catalog, "token_count").features]).all()
     assert ("the acoustic features", "the label comes from valence") in data.skips
 
 

@@ -13,9 +13,9 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.songs.external_ids import ID_COLUMNS, load_ids
-from ml.corpus import EMBEDDING
-from ml.labels import ALL, RENAMED_ALL, is_quantity, load_labels
-from ml.options import Options as Experiment
+from ml.data.corpus import EMBEDDING
+from ml.data.labels import is_quantity
+from ml.data.selection import Selection as Chosen
 
 LABEL = "label"
 TRAINING_VIEWS = {
@@ -136,7 +136,7 @@ def _labels(connection: Connection, label: str) -> pd.DataFrame:
     query = "select exists (select from marts.song_extras where lower(name) = lower(%s))"
     if not scalar(connection, query, [label]):
         return pd.DataFrame(columns=["song_id", LABEL])
-    return load_labels(connection, Experiment(label)).replace({LABEL: {RENAMED_ALL: ALL}})
+    return Chosen(label=label).labels(connection)
 
 
 def _song_ids(connection: Connection, where: str | None) -> list[int]:

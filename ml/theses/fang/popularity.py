@@ -12,12 +12,11 @@ from lyricsdb.connection import Connection
 from lyricsdb.freshness import current_marts
 from lyricsdb.process.terminal import note
 from ml.arrays import Array
-from ml.corpus import Corpus, load_corpus, sample_songs, set_columns
+from ml.data.corpus import Corpus, load_corpus, sample_songs
 from ml.errors import TooLittleData
 from ml.experiments.running import experiment_run
 from ml.experiments.songs import Skips, required_labels
 from ml.folds import protocol_groups, seed_for
-from ml.labels import chosen_songs
 from ml.theses.presets import PresetOptions
 
 IN_THESIS = ("discourse_connectives_per_word", "coreferences_per_chain", "connectives_per_word")
@@ -82,7 +81,7 @@ def _load(connection: Connection, options: PresetOptions, skips: Skips) -> tuple
     """Every chosen song that is not labelled top is one of the rest."""
     with current_marts(connection, installed_versions()):
         labels = required_labels(connection, options)
-        songs = set(chosen_songs(connection, options.where))
+        songs = set(options.selection.song_ids(connection))
         top = set(labels["song_id"][labels["label"].astype(str).str.casefold() == "top"])
         if options.top_rank:
             query = "select song_id from marts.songs where best_rank <= %s"
@@ -103,7 +102,7 @@ def run_popularity(connection: Connection, options: PresetOptions) -> int:
     skips: Skips = []
     corpus, is_top = _load(connection, options, skips)
     names = corpus.catalog["name"].tolist()
-    columns = set_columns(corpus.catalog, "+".join(options.sets or ["ALL"])).tolist()
+    columns = np.flatnonzero(options.selection.features(corpus.catalog).features).tolist()
     rows, untested = [], set[str]()
     for protocol in options.protocols:
         groups = protocol_groups(corpus.songs, protocol) if protocol == "strict" else None

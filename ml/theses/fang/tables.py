@@ -10,7 +10,7 @@ from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
 from ml.arrays import Array
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
 from ml.errors import NoValues, TooLittleData
 from ml.experiments.plain import Contender
 from ml.experiments.running import experiment_run

@@ -9,15 +9,16 @@ from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
-from ml.corpus import Corpus
+from ml.data.corpus import Corpus
+from ml.data.labels import is_quantity
 from ml.errors import TooLittleData
 from ml.experiments.songs import Skips, labelled_corpus, required_labels, single_labels
 from ml.folds import random_folds, seed_for
-from ml.labels import ALL, is_quantity, load_labels
+from ml.labels import ALL, load_labels
 from ml.theses.jobs import dealt_folds
 from ml.theses.presets import PresetOptions
 
-_MULTI_GENRES = "marts.training_multi_genres"
+_MULTI_GENRES = "multi-genre"
 _PERIODS = ((1969, 1971), (1989, 1991), (2009, 2011))
 # The thesis's Pop/Rock, which some corpora have as two genres.
 _GENRES = ("pop/rock", "pop", "rock")

@@ -8,11 +8,11 @@ import numpy as np
 from scipy import sparse
 
 from etl.versions import installed_versions
+from lyricsdb.catalog import resolve
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.freshness import current_marts
 from ml.arrays import Array
-from ml.corpus import set_columns
 from ml.errors import TooLittleData
 from ml.experiments import draws
 from ml.experiments.memberships import Memberships, load_memberships
@@ -50,7 +50,7 @@ def _with_sets(data: Memberships, options: PresetOptions) -> tuple[Memberships, 
     acoustic sets are dropped instead.
     """
     sets, corpus = options.sets or features.SETS, data.corpus
-    acoustic = set_columns(corpus.catalog, "AU")
+    acoustic = np.flatnonzero(resolve(corpus.catalog, "AU").features)
     members = features.wurzinger_members(corpus.catalog, sets)
     reads_audio = [bool(marks[acoustic].any()) for marks in members]
     has_audio = 2 * np.isfinite(corpus.values[:, acoustic]).sum(axis=1) > len(acoustic)

@@ -31,6 +31,8 @@ models:
     columns:
       - name: label
         description: The period's first and last year, such as 1990-1999.
+      - name: is_decade
+        description: True if no periods were chosen, so that the decades stand in.
 
   - name: training_popularity
     description: One row for each training song. Empty if no chart or list was imported.

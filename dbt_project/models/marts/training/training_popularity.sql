@@ -2,11 +2,18 @@ with entries as (
     select * from {{ ref('chart_entries') }}
 ),
 
--- An undated list, such as an all-time top 100, is itself the choice of top songs.
+-- A session's own threshold, such as `train --top-rank` sets, comes before the var.
+chosen as (
+    select nullif(current_setting('versebase.top_rank', true), '')::bigint as top_rank
+),
+
+-- Without one, an undated list, such as an all-time top 100, is itself the choice of top songs.
 top_songs as (
-    select distinct song_id
-    from entries
-    where rank <= {{ var('top_rank') | int }} or year is null
+    select distinct entries.song_id
+    from entries cross join chosen
+    where
+        entries.rank <= coalesce(chosen.top_rank, {{ var('top_rank') | int }})
+        or (entries.year is null and chosen.top_rank is null)
 )
 
 select

@@ -1,21 +1,19 @@
 """A user's own labels, from cells as people write them to classes or numbers."""
 
+import contextlib
 import re
 import unicodedata
 
 import pandas as pd
 
+from lyricsdb.cells import NO_VALUE, has_decimal_comma, number
 from lyricsdb.process.terminal import note
 
-# What R, pandas, databases and spreadsheets write for no value. "None" is often a real class.
-_NO_VALUE = ("na", "n/a", "#n/a", "nan", "<na>", "null", "\\n", "-", "--", "?")
 # Numbers with fewer distinct values than this, such as star ratings, are classes.
 _FEWEST_VALUES_OF_A_QUANTITY = 12
 # A class is part of the key of its scores, and an index holds no more.
 _LONGEST_LABEL = 500
 _LEAST_SHARE_OF_NUMBERS = 0.9
-_GROUPED_BY_COMMAS = r"[-+]?[1-9]\d{0,2}(?:,\d{3})+(?:\.\d+)?"
-_GROUPED_BY_POINTS = r"[-+]?[1-9]\d{0,2}(?:\.\d{3})+(?:,\d+)?"
 
 
 def _tidy(cell: str) -> str:
@@ -26,21 +24,23 @@ def _tidy(cell: str) -> str:
 
 def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
     """NaN for what is no number. 1,234 is over a thousand, unless other cells rule that out."""
-    cells = cells.str.replace("[ '’]", "", regex=True).str.replace("−", "-")
-    by_commas, by_points = map(cells.str.fullmatch, (_GROUPED_BY_COMMAS, _GROUPED_BY_POINTS))
-    has_decimal_comma = cells.str.fullmatch(r"[-+]?\d+,\d+") & ~by_commas
-    if has_decimal_comma.any() or (by_points & (cells.str.count("[.,]") > 1)).any():
-        cells = cells.mask(by_points, cells.str.replace(".", "")).str.replace(",", ".")
-    else:
-        cells = cells.mask(by_commas, cells.str.replace(",", ""))
-    numbers = pd.to_numeric(cells, errors="coerce").astype(float)
-    return numbers.where(numbers.abs() < float("inf"))
+    distinct = cells.unique()
+    decimal_comma = has_decimal_comma(distinct)
+    numbers = {}
+    for cell in distinct:
+        with contextlib.suppress(ValueError):
+            numbers[cell] = number(cell, decimal_comma=decimal_comma)
+    return cells.map(numbers).astype(float)
+
+
+def is_quantity(labels: pd.DataFrame) -> bool:
+    return pd.api.types.is_numeric_dtype(labels["label"])
 
 
 def read_labels(cells: "pd.Series[str]", name: str) -> pd.Series:
     """Numbers if the cells are a quantity, or else class names. Cells without a value go."""
     cells = cells.map(_tidy).astype(str)
-    absent = cells.str.casefold().isin(_NO_VALUE)
+    absent = cells.str.casefold().isin(NO_VALUE)
     if absent.any():
         note(f"Left out {absent.sum():,} values of {name} such as {cells[absent].min()!r}.")
     is_long = cells.str.len() > _LONGEST_LABEL

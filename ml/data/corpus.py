@@ -9,8 +9,8 @@ import xxhash
 from psycopg import sql
 
 from lyricsdb.bulk import column_list
+from lyricsdb.catalog import read_catalog
 from lyricsdb.connection import Connection
-from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
 from ml.arrays import Array
@@ -26,7 +26,7 @@ class Corpus:
 
     # song_id, artist_id, group_id, text_id, artist, title, source, year, lyrics
     songs: pd.DataFrame
-    # name, family and feature_sets of each column of `values`
+    # A row for each column of `values`.
     catalog: pd.DataFrame
     values: Array
     embeddings: Array | None
@@ -73,25 +73,6 @@ def lacking_families(versions: Iterable[str], installed: Collection[str]) -> lis
     return sorted(set(versions).difference(installed, [EMBEDDING]))
 
 
-def set_columns(catalog: pd.DataFrame, expression: str) -> Array:
-    """The columns of a union such as `LX+DR` of sets, families, single features or `ALL`."""
-    names = [
-        {"all", name, family, *(label.lower() for label in sets)}
-        for name, family, sets in catalog[["name", "family", "feature_sets"]].to_numpy()
-    ]
-    chosen = np.zeros(len(catalog), bool)
-    for part in expression.split("+"):
-        members = np.array([part.strip().lower() in known for known in names], bool)
-        if not members.any():
-            sets = sorted({label for labels in catalog["feature_sets"] for label in labels})
-            raise UserError(
-                f"No feature set, family or feature is named {part!r}.\n"
-                f"Join any of {', '.join(sets)}, ALL and tfidf with '+'."
-            )
-        chosen |= members
-    return np.flatnonzero(chosen)
-
-
 def _load_embeddings(connection: Connection, text_ids: Sequence[int], version: str) -> Array | None:
     found = {}
     for start in range(0, len(text_ids), _SONGS_A_QUERY):
@@ -118,15 +99,7 @@ def load_corpus(
 ) -> Corpus:
     """These usable songs, once each, in order of `song_id`."""
     ids = sorted(set(map(int, song_ids)))
-    catalog = read_frame(
-        connection,
-        """
-        select catalog.name, catalog.family, catalog.feature_sets
-        from features.catalog join features.families on families.name = catalog.family
-        where families.version is not null
-        order by catalog.position, catalog.name
-        """,
-    )
+    catalog = read_catalog(connection)
     songs = read_frame(
         connection,
         """

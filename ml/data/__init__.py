@@ -1,0 +1,1 @@
+"""Which songs, features and labels an experiment or an export uses, and reading them."""
