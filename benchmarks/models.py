@@ -27,8 +27,8 @@ from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import print_table
 from ml.defaults import run_experiment
 from ml.options import Options
-from ml.summary import print_summary
 from versebase.dbt_runner import run_dbt
+from versebase.results.summary import print_summary
 
 CORPORA = {
     "genres": (["genres.csv.gz"], Options("genre")),

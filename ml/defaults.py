@@ -5,15 +5,10 @@ import shlex
 from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
-from ml.data.selection import has_label
-from ml.errors import TooLittleData
-from ml.experiments.draws import NoNegatives
 from ml.experiments.labelling import run_labelling
 from ml.experiments.matching import run_matching
 from ml.model.listing import latest_model, saved_models
-from ml.options import TASKS, Options
-from ml.profile import print_profiles
-from ml.summary import print_summary
+from ml.options import Options
 
 
 def _tell_if_aside(connection: Connection, task: str, run_id: int) -> None:
@@ -35,26 +30,3 @@ def run_experiment(connection: Connection, options: Options, workers: Workers | 
     run_id = run(connection, options, workers or Workers())
     _tell_if_aside(connection, options.task, run_id)
     return run_id
-
-
-def train_defaults(
-    connection: Connection, workers: Workers | None = None, *, background: str | None = None
-) -> dict[str, int]:
-    """Test, print and save a model for each kind of label. Returns each trained task's run id."""
-    runs, absent = {}, []
-    for task in TASKS:
-        if not has_label(connection, task):
-            absent.append(task)
-            continue
-        options = Options(task, background=background if task == "playlist" else None)
-        try:
-            runs[task] = run_experiment(connection, options, workers)
-        except TooLittleData as error:
-            note(f"Skipped {task}. {error}")
-            if isinstance(error, NoNegatives):
-                print_profiles(connection)
-        else:
-            print_summary(connection, runs[task], brief=True)
-    if absent:
-        note(f"Skipped {', '.join(absent)}: no usable song has such a label.")
-    return runs

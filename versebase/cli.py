@@ -15,7 +15,7 @@ COMMANDS = {
     "crawl": ("versebase.commands.crawl", "Look up missing lyrics, years and genres."),
     "etl": ("versebase.commands.etl", "Clean the lyrics and compute missing features."),
     "dbt": ("versebase.commands.dbt", "Run dbt, which builds the marts."),
-    "train": ("ml.train", "Run an experiment and log its scores."),
+    "train": ("versebase.commands.train", "Run an experiment and log its scores."),
     "predict": ("versebase.commands.predict", "Label new lyrics with a saved model."),
     "recommend": ("versebase.commands.recommend", "Rank the songs that fit a playlist."),
     "report": ("versebase.commands.report", "Write the HTML report."),

@@ -7,10 +7,10 @@ from etl.ingest.importer import import_files
 from etl.run import run_etl
 from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers
-from ml.defaults import train_defaults
 from tests.ml import invented
 from versebase.cli import versebase
 from versebase.dbt_runner import run_dbt
+from versebase.pipeline import train_defaults
 
 
 @pytest.fixture(scope="session")

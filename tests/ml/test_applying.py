@@ -11,13 +11,13 @@ import skops.io
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from ml.data.corpus import load_corpus
-from ml.defaults import train_defaults
 from ml.model.blocks import EmbeddingBlock
 from ml.model.inputs import Inputs
 from ml.model.listing import latest_model
 from ml.model.storage import load_model
 from ml.prediction import Predictor
 from tests.ml.invented import lyrics, songs, write_csv
+from versebase.pipeline import train_defaults
 
 NEW_SONGS = [
     {"artist": "Stranger", "title": "=1+1", "lyrics": lyrics(500, "metal", "telegram", "crying")},

@@ -11,10 +11,11 @@ from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.songs.records import Record, add_records
-from ml.defaults import run_experiment, train_defaults
+from ml.defaults import run_experiment
 from ml.model.listing import latest_model
 from ml.options import Options
 from tests.ml import invented
+from versebase.pipeline import train_defaults
 
 SCORES = """
     select target, protocol, feature_set, classifier, metric, score, ci_low, ci_high

@@ -6,9 +6,9 @@ import shutil
 import pytest
 from click.testing import CliRunner
 
-from ml.defaults import train_defaults
 from tests.report.reading import DOLLARS, FOREIGN, FORMULA, SCRIPT
 from versebase.cli import versebase
+from versebase.pipeline import train_defaults
 from versebase.report import write_report
 
 _QUIET_BROWSER = [

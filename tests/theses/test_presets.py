@@ -11,12 +11,12 @@ from lyricsdb.process.executor import Workers
 from ml.theses.fang import tables as fang_tables
 from ml.theses.fang.popularity import IN_THESIS
 from ml.theses.presets import PRESETS, PresetOptions
-from ml.theses.printing import print_preset
 from ml.theses.run import compare_top_songs, run_preset, run_small_presets, small_form
 from ml.theses.wurzinger import ranking
 from ml.theses.wurzinger import tables as wurzinger_tables
 from ml.theses.wurzinger.cases import load_cases
 from versebase.cli import versebase
+from versebase.results.printing import print_preset
 
 SMALL = {
     "fang": PresetOptions("genre", preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=2),

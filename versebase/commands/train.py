@@ -1,10 +1,10 @@
-"""`python -m ml.train`, which is also `versebase train`."""
+"""`versebase train`, which is also `python -m ml.train`."""
 
 from typing import Any
 
 import click
 
-from lyricsdb.process.command import chosen_database, run_command
+from lyricsdb.process.command import chosen_database
 from lyricsdb.process.executor import Workers, worker_options
 from ml.options import MOST_SONGS, PROTOCOLS, TASKS
 from ml.theses.presets import PRESETS, PresetOptions, parse_periods
@@ -112,17 +112,13 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
 
     from ml.defaults import run_experiment
-    from ml.summary import print_summary
+    from versebase.results.summary import print_summary
 
     with chosen_database().connect() as connection:
         if options.preset:
-            from ml.theses.printing import print_preset
             from ml.theses.run import run_preset
+            from versebase.results.printing import print_preset
 
             print_preset(connection, run_preset(connection, options, workers), options)
         else:
             print_summary(connection, run_experiment(connection, options.without_preset(), workers))
-
-
-if __name__ == "__main__":
-    run_command(command, "python -m ml.train")

@@ -1,0 +1,1 @@
+"""What experiments found, as tables for the terminal and the report."""
