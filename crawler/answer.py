@@ -22,7 +22,7 @@ MISSING = (Outcome.NO_TEXT, Outcome.NOT_FOUND)
 
 
 @dataclass(frozen=True)
-class Song:
+class WantedSong:
     artist: str
     title: str
     song_id: int | None = None

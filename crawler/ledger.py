@@ -4,7 +4,7 @@ import gzip
 from collections.abc import Generator, Sequence
 from dataclasses import dataclass
 
-from crawler.answer import KNOWN, MISSING, Answer, Page, Song
+from crawler.answer import KNOWN, MISSING, Answer, Page, WantedSong
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.songs.forgotten import Forgotten, watch
 from lyricsdb.songs.records import Record, add_records, correcting
@@ -105,7 +105,7 @@ def pending_songs(
     *,
     gives: Sequence[str],
     needs_spotify_id: bool,
-) -> Generator[tuple[int, list[Song]], None, None]:
+) -> Generator[tuple[int, list[WantedSong]], None, None]:
     """Chunks of the songs left to ask, each with the number in all chunks."""
     values = {
         "source": source,
@@ -118,24 +118,24 @@ def pending_songs(
     with connection.cursor("pending", withhold=True) as cursor:
         cursor.execute(_PENDING, values)
         while rows := cursor.fetchmany(_CHUNK_SIZE):
-            yield rows[0][0], [Song(*row[1:]) for row in rows]
+            yield rows[0][0], [WantedSong(*row[1:]) for row in rows]
 
 
 def stored_pages(
     connection: Connection, source: str
-) -> Generator[list[tuple[Song, Page, bool]], None, None]:
+) -> Generator[list[tuple[WantedSong, Page, bool]], None, None]:
     """Chunks of each song's latest stored response, and whether a record was made of it."""
     with connection.cursor("stored", withhold=True) as cursor:
         cursor.execute(_STORED, [source])
         while rows := cursor.fetchmany(_CHUNK_SIZE // 10):
             yield [
-                (Song(*song), Page(url, gzip.decompress(response).decode()), has_record)
+                (WantedSong(*song), Page(url, gzip.decompress(response).decode()), has_record)
                 for *song, url, response, has_record in rows
             ]
 
 
 def store_answers(
-    connection: Connection, source: str, answers: Sequence[tuple[Song, Answer]]
+    connection: Connection, source: str, answers: Sequence[tuple[WantedSong, Answer]]
 ) -> int:
     """Append the answers and their records, all or none. Returns how many were news."""
     with correcting(connection):
@@ -145,13 +145,15 @@ def store_answers(
         return _store(connection, source, kept)
 
 
-def _forgotten_among(connection: Connection, songs: Sequence[Song]) -> Forgotten:
+def _forgotten_among(connection: Connection, songs: Sequence[WantedSong]) -> Forgotten:
     watched = "select exists (select from raw.forgotten where hash = any(%s::int8[]))"
     is_watched = scalar(connection, watched, [[watch(song.artist) for song in songs]])
     return Forgotten.of(connection) if is_watched else Forgotten()
 
 
-def _store(connection: Connection, source: str, answers: Sequence[tuple[Song, Answer]]) -> int:
+def _store(
+    connection: Connection, source: str, answers: Sequence[tuple[WantedSong, Answer]]
+) -> int:
     records, rows = [], []
     for song, answer in answers:
         record, page = None, answer.page

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from crawler.answer import Song
+from crawler.answer import WantedSong
 from lyricsdb.songs.identity import artist_key, bare_title, normalise, primary_artist, title_key
 
 _LONGEST_NAME = 1000
@@ -15,7 +15,7 @@ def _members(credit: str) -> list[str]:
     return [name.strip() for name in _BETWEEN_ARTISTS.split(credit) if name.strip()] or [credit]
 
 
-def spellings(song: Song) -> list[tuple[str, str]]:
+def spellings(song: WantedSong) -> list[tuple[str, str]]:
     """Artist and title as given, then without guests and editions, then the first artist alone."""
     artist, title = primary_artist(song.artist), bare_title(song.title)
     tried = [(song.artist, song.title), (song.artist, title), (artist, title)]
@@ -31,7 +31,7 @@ def _is_same_artist(asked: str, hit: str) -> bool:
     return set(fewer) == set(more) or (fewer[0] == more[0] and set(fewer) < set(more))
 
 
-def is_same_song(song: Song, artist: str, title: str) -> bool:
+def is_same_song(song: WantedSong, artist: str, title: str) -> bool:
     """Whole names must agree: `Time` is not `Wasting My Time`, nor a remix its original."""
     return (
         max(len(artist), len(title)) <= _LONGEST_NAME
@@ -40,7 +40,7 @@ def is_same_song(song: Song, artist: str, title: str) -> bool:
     )
 
 
-def has_asked_title(song: Song, title: str) -> bool:
+def has_asked_title(song: WantedSong, title: str) -> bool:
     """True for the title itself, as against another edition of the song."""
     return normalise(title) in (normalise(song.title), title_key(song.title))
 

@@ -8,7 +8,7 @@ from functools import partial
 from typing import Self, TypeVar
 
 from crawler import ledger
-from crawler.answer import Answer, Song
+from crawler.answer import Answer, WantedSong
 from lyricsdb.connection import Connection, exclusive
 from lyricsdb.database import Database
 from lyricsdb.songs.linking import link_songs
@@ -29,7 +29,7 @@ class Store:
         self._source = source
         self._thread = ThreadPoolExecutor(1)
         self._held = contextlib.ExitStack()
-        self._unsaved: list[tuple[Song, Answer]] = []
+        self._unsaved: list[tuple[WantedSong, Answer]] = []
         self._saving: asyncio.Task[None] | None = None
 
     async def _call(self, work: Callable[[], Result]) -> Result:
@@ -57,7 +57,7 @@ class Store:
         while (chunk := await self._call(lambda: next(chunks, None))) is not None:
             yield chunk
 
-    async def save(self, song: Song, answer: Answer) -> None:
+    async def save(self, song: WantedSong, answer: Answer) -> None:
         """Queue the answer. It waits only if the database falls behind, and raises its errors."""
         if self._saving and (self._saving.done() or len(self._unsaved) >= _MOST_UNSAVED):
             await self._saving

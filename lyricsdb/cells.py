@@ -36,7 +36,7 @@ def has_decimal_comma(cells: Iterable[str]) -> bool:
 
 def number(cell: str, *, decimal_comma: bool = False) -> float:
     """A finite number, or ValueError. 1,234 is over a thousand unless `decimal_comma` is set."""
-    digits = _OTHER_GROUPING.sub("", normalised(cell))
+    digits = _OTHER_GROUPING.sub("", normalised(cell.strip()))
     if decimal_comma or _shows_decimal_comma(digits):
         if _GROUPED_BY_POINTS.fullmatch(digits):
             digits = digits.replace(".", "")

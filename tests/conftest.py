@@ -13,6 +13,7 @@ from hypothesis import settings as hypothesis_settings
 
 from lyricsdb.database import Database
 from lyricsdb.server import control
+from tests import shared_data
 
 hypothesis_settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=60, database=None
@@ -23,6 +24,32 @@ hypothesis_settings.load_profile("seeded")
 signal.signal(signal.SIGINT, signal.default_int_handler)
 
 _database_numbers = itertools.count(1)
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--no-skips",
+        action="store_true",
+        help="If the third-party data folder is there, fail a test that skips. CI gives this.",
+    )
+
+
+def _failing_if_skipped(report, node):
+    is_strict = node.config.getoption("no_skips") and shared_data.FOLDER.is_dir()
+    if report.skipped and is_strict and not node.get_closest_marker("privileged"):
+        *_, reason = report.longrepr
+        report.outcome, report.longrepr = "failed", f"--no-skips forbids this. {reason}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport(item):
+    return _failing_if_skipped((yield), item)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report(collector):
+    return _failing_if_skipped((yield), collector)
 
 
 @pytest.fixture(scope="session", autouse=True)

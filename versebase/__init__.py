@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from lyricsdb.errors import UserError
+from versebase.shadowing import refuse_shadowed
 
 if TYPE_CHECKING:
     from versebase.analysis import analyze
@@ -24,6 +25,8 @@ _MODULES = {
 def __getattr__(name: str) -> Any:
     if name not in _MODULES:
         raise AttributeError(f"module 'versebase' has no attribute {name!r}")
+    if name != "sql":  # which needs nothing of the ETL
+        refuse_shadowed("etl")
     return getattr(importlib.import_module(f"versebase.{_MODULES[name]}"), name)
 
 

@@ -5,6 +5,7 @@ import importlib
 import click
 
 from lyricsdb.process.command import add_database_option, run_command
+from versebase.shadowing import refuse_shadowed
 
 # Name: the module whose `command` it is, and its line in the help.
 COMMANDS = {
@@ -38,6 +39,9 @@ class _LazyGroup(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in COMMANDS:
             return None
+        refuse_shadowed("etl", "ml")
+        if cmd_name in ("crawl", "demo", "run"):
+            refuse_shadowed("crawler")
         return add_database_option(importlib.import_module(COMMANDS[cmd_name][0]).command)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:

@@ -1,11 +1,16 @@
 """Searching the installed families' declarations."""
 
 import difflib
+import itertools
 import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+import numpy as np
+import pandas as pd
+
 from etl.registry import all_families
+from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 
 
@@ -55,29 +60,18 @@ def _searched_text(entry: Entry) -> str:
     return " ".join([*fields, about_family])
 
 
-def _check_known(kind: str, name: str | None, known: set[str]) -> None:
-    if name is not None and name not in known:
-        raise UserError(f"There is no {kind} {name!r}.\nChoose from: {', '.join(sorted(known))}.")
-
-
 def search(
     words: Sequence[str], *, feature_set: str | None = None, family: str | None = None
 ) -> list[Entry]:
     """The matches, never none: the feature of that very name, then names, then descriptions."""
     entries = _entries()
-    feature_set = feature_set and feature_set.upper()
-    sets = {name for entry in entries for name in entry.feature_sets.upper().split()}
-    _check_known("feature set", feature_set, sets)
-    _check_known("family with features", family, {entry.family for entry in entries})
+    catalog = pd.DataFrame(entries)
+    catalog["feature_sets"] = catalog["feature_sets"].str.split()
+    marks = [resolve(catalog, name or "ALL").features for name in (feature_set, family)]
     query = " ".join(words)
     terms = _words(query)
-    found = [
-        entry
-        for entry in entries
-        if family in (None, entry.family)
-        and feature_set in (None, *entry.feature_sets.upper().split())
-        and _mentions(_searched_text(entry), terms)
-    ]
+    chosen = itertools.compress(entries, np.logical_and(*marks))
+    found = [entry for entry in chosen if _mentions(_searched_text(entry), terms)]
     if not found:
         vocabulary = sorted({word for entry in entries for word in _words(_searched_text(entry))})
         unknown = [term for term in terms if term not in vocabulary]

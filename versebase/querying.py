@@ -7,7 +7,6 @@ from typing import Any
 import pandas as pd
 import psycopg
 
-from etl.versions import installed_versions
 from lyricsdb.bulk import column_list
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
@@ -42,6 +41,8 @@ def load(
 
     Marts that are older than the imported songs or the installed code are refused.
     """
+    from etl.versions import installed_versions  # slow, and `sql` can do without
+
     schema, _, name = relation.rpartition(".")
     identifier = psycopg.sql.Identifier(schema or "marts", name)
     names = [columns] if isinstance(columns, str) else [] if columns is None else list(columns)

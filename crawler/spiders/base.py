@@ -11,7 +11,15 @@ from urllib.parse import quote, urlencode, urlsplit
 import scrapy
 from scrapy.exceptions import CloseSpider
 
-from crawler.answer import Answer, Disallowed, LookupFailed, Outcome, Page, Song, SourceStopped
+from crawler.answer import (
+    Answer,
+    Disallowed,
+    LookupFailed,
+    Outcome,
+    Page,
+    SourceStopped,
+    WantedSong,
+)
 from crawler.client import Client
 from crawler.ledger import Selection, pending_songs
 from crawler.store import Store
@@ -80,7 +88,7 @@ class SourceSpider(scrapy.Spider):
     token_variable: ClassVar[str | None] = None
     needs_spotify_id: ClassVar[bool] = False
     batch_size: ClassVar[int] = 1
-    known_song: ClassVar[Song] = Song("The Beatles", "Lady Madonna")
+    known_song: ClassVar[WantedSong] = WantedSong("The Beatles", "Lady Madonna")
 
     def __init__(
         self,
@@ -112,10 +120,10 @@ class SourceSpider(scrapy.Spider):
             return token
         raise UserError(f"{cls.name} needs a key of your own. Put it in {cls.token_variable}.")
 
-    async def look_up(self, song: Song) -> Answer:
+    async def look_up(self, song: WantedSong) -> Answer:
         raise NotImplementedError
 
-    async def look_up_batch(self, songs: Sequence[Song]) -> list[Answer]:
+    async def look_up_batch(self, songs: Sequence[WantedSong]) -> list[Answer]:
         return [await self.look_up(song) for song in songs]
 
     def url(self, path: str, **query: str | int) -> str:
@@ -174,7 +182,7 @@ class SourceSpider(scrapy.Spider):
                     if self.tally.stopped or not self.crawler.crawling:
                         return
 
-    async def _ask(self, songs: Sequence[Song]) -> list[tuple[Song, Answer]]:
+    async def _ask(self, songs: Sequence[WantedSong]) -> list[tuple[WantedSong, Answer]]:
         try:
             answers = await self.look_up_batch(songs)
         except SourceStopped as stop:

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 import orjson
 from parsel import Selector
 
-from crawler.answer import INSTRUMENTAL, Answer, LookupFailed, Outcome, Page, Song, wrong_song
+from crawler.answer import INSTRUMENTAL, Answer, LookupFailed, Outcome, Page, WantedSong, wrong_song
 from crawler.markup import lyric_text
 from crawler.names import has_asked_title, is_same_song, readings, spellings
 from crawler.spiders.lyrics import LyricsSpider, answer_for_text
@@ -18,7 +18,7 @@ _TRACK_ENTRY = re.compile(r"\d{1,2}[.)] ")
 _UNLICENSED = "not licensed to display"
 
 
-def matching_hits(song: Song, search: Page) -> Iterator[dict[str, Any]]:
+def matching_hits(song: WantedSong, search: Page) -> Iterator[dict[str, Any]]:
     """The hits that are this song; translations and books fail on their names."""
     results = [hit["result"] for hit in orjson.loads(search.text)["response"]["hits"]]
     for result in sorted(results, key=lambda result: not has_asked_title(song, result["title"])):
@@ -45,7 +45,7 @@ class GeniusSpider(LyricsSpider):
     delay = 2
     token_variable = "VERSEBASE_GENIUS_TOKEN"
 
-    async def pages(self, song: Song) -> AsyncIterator[Page]:
+    async def pages(self, song: WantedSong) -> AsyncIterator[Page]:
         headers = {"Authorization": f"Bearer {self.token}"}
         for artist, title in spellings(song):
             url = self.url("/search", q=f"{artist} {title}")
@@ -64,7 +64,7 @@ class GeniusSpider(LyricsSpider):
                 return
 
     @classmethod
-    def extract(cls, song: Song, page: Page) -> Answer:
+    def extract(cls, song: WantedSong, page: Page) -> Answer:
         document = Selector(page.text, type="html")
         heading = document.css("title::text").get("").partition(" Lyrics | Genius")
         names = list(readings(heading[0], " – ")) if heading[1] else []

@@ -4,7 +4,7 @@ import asyncio
 from pathlib import Path
 from typing import Any
 
-from crawler.answer import Answer, Outcome, Song
+from crawler.answer import Answer, Outcome, WantedSong
 from crawler.spiders.base import SourceSpider
 
 _FILE_NAME = "hot-100-current.csv"
@@ -32,7 +32,7 @@ class Hot100Spider(SourceSpider):
         if Outcome.FOUND not in self.tally.outcomes:
             self.tally.stopped = self.tally.stopped or self.tally.detail
 
-    async def look_up(self, song: Song) -> Answer:
+    async def look_up(self, song: WantedSong) -> Answer:
         page = await self.fetch(self.url(f"/{_FILE_NAME}"))
         header = page.text.partition("\n")[0].strip().replace('"', "") if page else ""
         if page is None or not set(header.split(",")) >= _COLUMNS:

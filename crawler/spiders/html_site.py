@@ -6,7 +6,7 @@ from typing import ClassVar
 
 from parsel import Selector
 
-from crawler.answer import Answer, Outcome, Page, Song, wrong_song
+from crawler.answer import Answer, Outcome, Page, WantedSong, wrong_song
 from crawler.client import origin
 from crawler.markup import lyric_text
 from crawler.names import is_same_song, readings, spellings
@@ -49,13 +49,13 @@ class HtmlSiteSpider(LyricsSpider):
         attributes |= {"name": name, "site": site, "home": origin(site.url)}
         return type("SiteSpider", (HtmlSiteSpider,), attributes)
 
-    async def pages(self, song: Song) -> AsyncIterator[Page]:
+    async def pages(self, song: WantedSong) -> AsyncIterator[Page]:
         for path in dict.fromkeys(self.site.path(*names) for names in spellings(song)):
             if path and (page := await self.fetch(self.url(path))):
                 yield page
 
     @classmethod
-    def extract(cls, song: Song, page: Page) -> Answer:
+    def extract(cls, song: WantedSong, page: Page) -> Answer:
         site, document = cls.site, Selector(page.text, type="html")
         heading = document.css(site.names_in).xpath("string()").get("")
         containers = document.css(site.lyrics)

@@ -9,8 +9,8 @@ from crawler.answer import (
     LookupFailed,
     Outcome,
     Page,
-    Song,
     SourceStopped,
+    WantedSong,
     found,
     wrong_song,
 )
@@ -37,7 +37,7 @@ _GENRE = re.compile(
 )
 
 
-def read_tags(song: Song, page: Page) -> Answer:
+def read_tags(song: WantedSong, page: Page) -> Answer:
     document = Selector(page.text, type="xml")
     if code := document.xpath("//error/@code").get():
         if code in _STOP_CODES:
@@ -71,7 +71,7 @@ class LastFmSpider(SourceSpider):
     def exists(self, page: Page) -> bool:
         return "<lfm" in page.text or super().exists(page)  # its errors come with any status
 
-    async def look_up(self, song: Song) -> Answer:
+    async def look_up(self, song: WantedSong) -> Answer:
         answer = Answer(Outcome.NOT_FOUND)
         for artist, title in spellings(song):
             url = self.url(

@@ -8,7 +8,7 @@ from typing import Any
 
 import orjson
 
-from crawler.answer import INSTRUMENTAL, Answer, LookupFailed, Outcome, Page, Song, wrong_song
+from crawler.answer import INSTRUMENTAL, Answer, LookupFailed, Outcome, Page, WantedSong, wrong_song
 from crawler.names import has_asked_title, is_same_song, spellings
 from crawler.spiders.lyrics import LyricsSpider, answer_for_text
 
@@ -32,7 +32,7 @@ def _text(track: Track) -> str:
     return "\n".join(" ".join(line.split()) for line in sung).strip()
 
 
-def _choose(song: Song, tracks: list[Track]) -> Track:
+def _choose(song: WantedSong, tracks: list[Track]) -> Track:
     """Uploads are anonymous, so prefer the very title, the right length, then the majority."""
 
     def content(track: Track) -> str | bool:
@@ -56,7 +56,7 @@ def _choose(song: Song, tracks: list[Track]) -> Track:
     return min(tracks, key=rank)
 
 
-def _is_candidate(song: Song, track: Track) -> bool:
+def _is_candidate(song: WantedSong, track: Track) -> bool:
     return is_same_song(song, track["artistName"] or "", track["trackName"] or "")
 
 
@@ -74,7 +74,7 @@ class LrclibSpider(LyricsSpider):
             raise LookupFailed(Outcome.LAYOUT_CHANGED, "there is no search API at this address")
         return super().exists(page)
 
-    async def pages(self, song: Song) -> AsyncIterator[Page]:
+    async def pages(self, song: WantedSong) -> AsyncIterator[Page]:
         seconds = round((song.duration_ms or 0) / 1000)
         duration = {"duration": seconds} if 1 <= seconds <= _LONGEST_SECONDS else {}
         for artist, title in spellings(song):
@@ -84,7 +84,7 @@ class LrclibSpider(LyricsSpider):
                     yield page
 
     @classmethod
-    def extract(cls, song: Song, page: Page) -> Answer:
+    def extract(cls, song: WantedSong, page: Page) -> Answer:
         reply = orjson.loads(page.text)
         is_search = isinstance(reply, list)
         tracks = [

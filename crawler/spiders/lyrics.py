@@ -4,7 +4,7 @@ import dataclasses
 import re
 from collections.abc import AsyncIterator, Sequence
 
-from crawler.answer import INSTRUMENTAL, Answer, Outcome, Page, Song, found
+from crawler.answer import INSTRUMENTAL, Answer, Outcome, Page, WantedSong, found
 from crawler.spiders.base import SHAPE_ERRORS, SourceSpider, unexpected_shape
 
 _INSTRUMENTAL = re.compile(r"[\[(*]?(au: ?)?instrumental[\])*]?", re.IGNORECASE)
@@ -24,23 +24,23 @@ class LyricsSpider(SourceSpider):
 
     gives = ("lyrics",)
 
-    def pages(self, song: Song) -> AsyncIterator[Page]:
+    def pages(self, song: WantedSong) -> AsyncIterator[Page]:
         """The pages that may hold the song, the likeliest first."""
         raise NotImplementedError
 
     @classmethod
-    def extract(cls, song: Song, page: Page) -> Answer:
+    def extract(cls, song: WantedSong, page: Page) -> Answer:
         raise NotImplementedError
 
     @classmethod
-    def read(cls, song: Song, page: Page) -> Answer:
+    def read(cls, song: WantedSong, page: Page) -> Answer:
         try:
             answer = cls.extract(song, page)
         except SHAPE_ERRORS as error:
             answer = unexpected_shape(error)
         return dataclasses.replace(answer, page=page)
 
-    async def look_up(self, song: Song) -> Answer:
+    async def look_up(self, song: WantedSong) -> Answer:
         misses = []
         async for page in self.pages(song):
             answer = self.read(song, page)

@@ -5,7 +5,7 @@ from urllib.parse import quote
 
 import orjson
 
-from crawler.answer import Answer, Outcome, Page, Song
+from crawler.answer import Answer, Outcome, Page, WantedSong
 from crawler.names import spellings
 from crawler.spiders.lyrics import LyricsSpider, answer_for_text
 
@@ -23,14 +23,14 @@ class LyricsOvhSpider(LyricsSpider):
     def exists(self, page: Page) -> bool:
         return page.status != 400 and super().exists(page)  # it refuses names such as "Unknown"
 
-    async def pages(self, song: Song) -> AsyncIterator[Page]:
+    async def pages(self, song: WantedSong) -> AsyncIterator[Page]:
         for names in spellings(song):
             path = "/".join(quote(name, safe="") for name in names)
             if page := await self.fetch(self.url(f"/v1/{path}")):
                 yield page
 
     @classmethod
-    def extract(cls, song: Song, page: Page) -> Answer:
+    def extract(cls, song: WantedSong, page: Page) -> Answer:
         text = orjson.loads(page.text)["lyrics"]
         if not text.strip():
             return Answer(Outcome.ERROR, "an empty text, which it also sends when it fails")

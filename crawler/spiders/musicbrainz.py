@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import orjson
 
-from crawler.answer import Answer, LookupFailed, Outcome, Song, found
+from crawler.answer import Answer, LookupFailed, Outcome, WantedSong, found
 from crawler.names import is_same_song, spellings
 from crawler.spiders.base import SourceSpider
 
@@ -30,7 +30,7 @@ def _date_order(date: str | None) -> str:
     return f"{date}~" if _year(date) else "~"
 
 
-def earliest_recording(song: Song, recordings: list[Entity]) -> Entity | None:
+def earliest_recording(song: WantedSong, recordings: list[Entity]) -> Entity | None:
     def credit(recording: Entity) -> str:
         parts = recording.get("artist-credit") or []
         return "".join(
@@ -85,7 +85,7 @@ class MusicBrainzSpider(SourceSpider):
         super().__init__(**kwargs)
         self._shared_genres: dict[tuple[str, str], list[str]] = {}
 
-    async def look_up(self, song: Song) -> Answer:
+    async def look_up(self, song: WantedSong) -> Answer:
         for artist, title in spellings(song):
             query = f"recording:{_phrase(title)} AND artist:{_phrase(artist)}"
             page = await self.fetch(self.url("/ws/2/recording", query=query, limit=100, fmt="json"))

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from crawler.answer import Answer, LookupFailed, Outcome, Song, found
+from crawler.answer import Answer, LookupFailed, Outcome, WantedSong, found
 from crawler.spiders.base import SourceSpider
 
 _SHARES = "acousticness danceability energy instrumentalness liveness speechiness valence"
@@ -32,9 +32,11 @@ class ReccoBeatsSpider(SourceSpider):
     obeys_robots = False
     needs_spotify_id = True
     batch_size = 40
-    known_song = Song("Carly Rae Jepsen", "Cut To The Feeling", spotify_id="11dFghVXANMlKmJXsNCbNl")
+    known_song = WantedSong(
+        "Carly Rae Jepsen", "Cut To The Feeling", spotify_id="11dFghVXANMlKmJXsNCbNl"
+    )
 
-    async def look_up_batch(self, songs: Sequence[Song]) -> list[Answer]:
+    async def look_up_batch(self, songs: Sequence[WantedSong]) -> list[Answer]:
         ids = ",".join(song.spotify_id for song in songs if song.spotify_id)
         page = await self.fetch(self.url(f"/v1/audio-features?ids={ids}"))
         if page is None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from etl.clean.choosing import Choice, Version, choose
-from etl.clean.cleaner import CLEANER_VERSION, Cleaned, clean
+from etl.clean.cleaner import CLEANER_VERSION, Cleaned, clean_row
 from etl.clean.grouping import fingerprint
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs.records import EDIT_SOURCE
@@ -13,7 +13,7 @@ from lyricsdb.songs.records import EDIT_SOURCE
 Row = dict[str, Any]
 
 
-class Record(NamedTuple):
+class Statement(NamedTuple):
     record_id: int
     source: str
     artist: str | None
@@ -26,11 +26,11 @@ class Record(NamedTuple):
     stored: Cleaned | None
 
 
-class Song(NamedTuple):
+class PendingSong(NamedTuple):
     song_id: int
     title: str
     records_digest: int
-    records: list[Record]
+    records: list[Statement]
 
 
 @dataclass
@@ -44,18 +44,18 @@ def rule_name(thesis_rule: bool) -> str:
     return f"{'thesis' if thesis_rule else 'default'} rule, cleaner {CLEANER_VERSION}"
 
 
-def clean_songs(songs: list[Song], *, thesis_rule: bool) -> Rows:
+def clean_songs(songs: list[PendingSong], *, thesis_rule: bool) -> Rows:
     rows = Rows()
     for song in songs:
         versions = []
         # Chart entries and playlist tracks bring the same text many times.
-        seen: dict[tuple[object, ...], Cleaned] = {}
+        seen: dict[object, Cleaned] = {}
         for record in song.records:
             cleaned = record.stored
             if cleaned is None and (record.lyrics is not None or record.is_instrumental):
                 key = record.lyrics, record.artist, record.title, record.is_instrumental
                 if key not in seen:
-                    seen[key] = _clean_record(record)
+                    seen[key] = clean_row(*key)
                     if text := seen[key].text:
                         ids = {"text_id": hash_id(text), "fingerprint": fingerprint(text)}
                         rows.texts.append({**ids, "text": text})
@@ -69,16 +69,6 @@ def clean_songs(songs: list[Song], *, thesis_rule: bool) -> Rows:
         choice = choose(versions, thesis_rule=thesis_rule and not is_edited)
         rows.choices.append(_choice_row(song, choice) | {"rule": rule_name(thesis_rule)})
     return rows
-
-
-def _clean_record(record: Record) -> Cleaned:
-    try:
-        cleaned = clean(record.lyrics or "", artist=record.artist, title=record.title)
-    except Exception as error:  # one lyric must not stop a run of millions
-        return Cleaned("", "failed", f"cleaning: {error!r}"[:200])
-    if record.is_instrumental:
-        return cleaned._replace(status="instrumental", reason="the source says so")
-    return cleaned
 
 
 def _text_id(cleaned: Cleaned | None) -> int | None:
@@ -98,7 +88,7 @@ def _version_row(record_id: int, cleaned: Cleaned) -> Row:
     }
 
 
-def _choice_row(song: Song, choice: Choice) -> Row:
+def _choice_row(song: PendingSong, choice: Choice) -> Row:
     cleaned = choice.version.cleaned if choice.version else None
     # The fullest record wins, so that the values describe one recording where they can.
     acoustic: dict[str, float] = {}

@@ -43,3 +43,16 @@ def clean(text: str, *, artist: str | None = None, title: str | None = None) -> 
     if code != "en":
         return Cleaned(text, "other_language", "not English", code, sections, changes)
     return Cleaned(text, "ok", None, code, sections, changes)
+
+
+def clean_row(
+    lyrics: str | None, artist: str | None, title: str | None, is_instrumental: bool | None
+) -> Cleaned:
+    """What the store, `predict` and `analyze` make of a row. It never raises."""
+    try:
+        cleaned = clean(lyrics or "", artist=artist, title=title)
+    except Exception as error:  # one lyric must not stop a run of millions
+        return Cleaned("", "failed", f"cleaning: {error!r}"[:200])
+    if is_instrumental:
+        return cleaned._replace(status="instrumental", reason="the source says so")
+    return cleaned

@@ -11,12 +11,12 @@ from etl.clean.words import is_capitalised
 from lyricsdb.songs.wording import words
 
 # Words in any of Wurzinger's decorations. Stars inside a word are censorship.
-BOX = re.compile(
+ENCLOSED = re.compile(
     r"\((?:[^()]|\([^()]{0,80}\)){1,160}+\)|\[(?:[^\[\]]|\[[^\[\]]{0,80}\]){0,290}+\]"
     r"|\{[^{}]{1,160}\}|<(?:[^<>]|<[^<>]{0,20}>){1,160}+>"
     r"|(?<![\w*])\*{1,3}[^*\s](?:[^*]{0,80}[^*\s])?\*{1,3}(?![\w*])|(?<![\w~])~[^~]{1,80}~(?!\w)"
 )
-BOXED_LINE = re.compile(rf"[-=_ ]{{0,30}}+({BOX.pattern})[-=_:. ]{{0,30}}")
+ENCLOSED_LINE = re.compile(rf"[-=_ ]{{0,30}}+({ENCLOSED.pattern})[-=_:. ]{{0,30}}")
 _CUES = "|".join([*KINDS, "rea?peat(?:s|ed|ing)?", "fade(?:s|out)?"])
 # For lower-case text.
 CUE = re.compile(rf"(?<![a-z])(?:pre|post)?(?:{_CUES})(?![a-wyz])|\d ?x|x ?\d|×")
@@ -51,18 +51,18 @@ class Place(NamedTuple):
 
 
 def read_label(line: str, place: Place, names: Names) -> Direction | None:
-    boxed = BOXED_LINE.fullmatch(line)
-    if not boxed and line[0] not in "([{<*~" and not CUE.search(line.lower()):
+    enclosed = ENCLOSED_LINE.fullmatch(line)
+    if not enclosed and line[0] not in "([{<*~" and not CUE.search(line.lower()):
         return None
     if direction := parse(line):
         is_plain = line[0] not in "[{<*~" and not line.endswith((":", ":)"))
         return None if is_plain and _may_be_sung(line, direction, place, names) else direction
-    opener, inside = (boxed[1][0], boxed[1][1:-1]) if boxed else ("", line)
+    opener, inside = (enclosed[1][0], enclosed[1][1:-1]) if enclosed else ("", line)
     if (head := _HEAD.match(inside)) and (direction := parse(head[1])) and direction.targets:
-        is_sure = opener == "[" or (line.endswith("):") and not boxed)
+        is_sure = opener == "[" or (line.endswith("):") and not enclosed)
         if not is_sure and set(words(head[1])) <= ALSO_SUNG:
             return None
-        return _with_performers(direction, head[2], is_sure, bool(boxed), names)
+        return _with_performers(direction, head[2], is_sure, bool(enclosed), names)
     if opener and not remarks.looks_sung(inside):
         found = words(inside.partition(":")[0])
         if opener == "[" or _describes_section(inside, found):
@@ -94,13 +94,13 @@ def is_shouted_count(inside: str, direction: Direction) -> bool:
 
 
 def _with_performers(
-    direction: Direction, tail: str, is_sure: bool, is_boxed: bool, names: Names
+    direction: Direction, tail: str, is_sure: bool, is_enclosed: bool, names: Names
 ) -> Direction | None:
     """A label such as "Chorus: Ada Vale *repeat x3*"."""
     count = _COUNT.search(tail)
     performers = (tail[: count.start()] if count else tail).strip(" :([{<*~>}])")
     if not is_sure:
-        is_short = is_boxed or (count is not None and " " not in performers)
+        is_short = is_enclosed or (count is not None and " " not in performers)
         is_named = (is_short and is_capitalised(performers)) or names.is_performers(performers)
         if not is_named or remarks.looks_sung(performers):
             return None

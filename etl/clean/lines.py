@@ -5,11 +5,11 @@ import re
 from typing import NamedTuple
 
 from etl.clean import limits, remarks
-from etl.clean.boxes import is_starred, strip_boxes
 from etl.clean.changes import Changes
 from etl.clean.credits import is_credit
 from etl.clean.directions import KINDS, Direction, Mark, parse
-from etl.clean.labels import BOXED_LINE, CUE, THINGS, Place, read_label
+from etl.clean.inline_marks import is_starred, strip_marks
+from etl.clean.labels import CUE, ENCLOSED_LINE, THINGS, Place, read_label
 from etl.clean.names import SPEAKER, Names
 from etl.clean.words import is_capitalised
 
@@ -100,7 +100,7 @@ def _read_line(
     if "://" in line or "www." in line.lower():
         line = changes.replace("link", remarks.LINK, line).strip()
     opening, written = _strip_start(line, place, names, changes)
-    before, line, times, after = strip_boxes(written, names, changes)
+    before, line, times, after = strip_marks(written, names, changes)
     if len(line) <= limits.LINE_CHARACTERS:
         count = _BARE_COUNT.search(line)
         if count and not names.is_in_title(count[1]) and (counted := parse(count[1])):
@@ -124,13 +124,13 @@ def _removing_rule(line: str, place: Place, is_closing: bool, names: Names) -> s
     is_at_edge = place.opens_stanza or place.closes_stanza or is_closing
     if is_at_edge and is_credit(line, names, is_set_apart=place.is_alone):
         return None if names.is_in_title(line) else "credit"
-    boxed = BOXED_LINE.fullmatch(line)
-    if not boxed:
+    enclosed = ENCLOSED_LINE.fullmatch(line)
+    if not enclosed:
         return "remark" if place.opens_stanza and line.lower() == "spoken" else None
-    opener, inside = boxed[1][0], boxed[1][1:-1].strip("* ")
+    opener, inside = enclosed[1][0], enclosed[1][1:-1].strip("* ")
     if remarks.is_hint(inside.rstrip(":")):
         return "remark"
-    if opener == "[" or is_starred(boxed[1]):
+    if opener == "[" or is_starred(enclosed[1]):
         is_sung = names.is_backing_vocal if opener == "[" else names.is_sung_in_stars
         if not is_sung(inside):
             return "remark"

@@ -2,10 +2,13 @@
 
 import functools
 from collections.abc import Iterator
+from typing import Any
+
+from psycopg.rows import namedtuple_row
 
 from etl.annotate.lyric import Section
 from etl.clean import limits
-from etl.clean.batch import Record, Rows, Song, clean_songs, rule_name
+from etl.clean.batch import PendingSong, Rows, Statement, clean_songs, rule_name
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned
 from etl.clean.grouping import refresh_groups
 from etl.features import acoustic
@@ -55,8 +58,11 @@ _PENDING = """
 # `offset 0` keeps the look-ups on their indexes, whatever the statistics of a new table say.
 _RECORDS = f"""
     select song_id, record_id, source, artist, title,
-        case when stored.status is null then left(lyrics, {limits.RAW_CHARACTERS + 1}) end,
-        is_instrumental, (select true from url_sharers where record_id = linked.record_id),
+        case
+            when stored.status is null then left(lyrics, {limits.RAW_CHARACTERS + 1})
+        end as lyrics,
+        is_instrumental,
+        (select true from url_sharers where record_id = linked.record_id) as has_shared_url,
         stored.*, {", ".join(_ACOUSTIC)}
     from unnest(%(songs)s::bigint[]) as wanted (song_id)
     cross join lateral (
@@ -110,26 +116,32 @@ def _find_pending(connection: Connection, thesis_rule: bool) -> int:
     return count
 
 
-def _batches(connection: Connection) -> Iterator[list[Song]]:
+def _statement(row: Any) -> Statement:
+    stored = None
+    if row.status:
+        sections = [Section(*section) for section in row.sections]
+        stored = Cleaned(row.text or "", row.status, row.reason, row.language, sections)
+    acoustic = {name: value for name in _ACOUSTIC if (value := getattr(row, name)) is not None}
+    given = row.source, row.artist, row.title, row.lyrics, row.is_instrumental, row.has_shared_url
+    return Statement(row.record_id, *given, acoustic, stored)
+
+
+def _batches(connection: Connection) -> Iterator[list[PendingSong]]:
     after = -(2**63)
     while found := connection.execute(
         "select song_id, title, records_digest from pending_songs "
         "where song_id >= %s order by song_id limit %s",
         [after, _BATCH_SONGS],
     ).fetchall():
-        songs = {song_id: Song(song_id, title, digest, []) for song_id, title, digest in found}
+        songs = {
+            song_id: PendingSong(song_id, title, digest, []) for song_id, title, digest in found
+        }
         wanted = {"songs": list(songs), "cleaner": CLEANER_VERSION}
-        for row in connection.execute(_RECORDS, wanted):
-            song_id, record_id, source, artist, title, lyrics, is_instrumental, is_shared = row[:8]
-            text, status, reason, language, sections, *values = row[8:]
-            stored = None
-            if status:
-                stored = Cleaned(
-                    text or "", status, reason, language, [Section(*s) for s in sections]
-                )
-            known = {k: v for k, v in zip(_ACOUSTIC, values, strict=True) if v is not None}
-            given = record_id, source, artist, title, lyrics, is_instrumental, is_shared
-            songs[song_id].records.append(Record(*given, known, stored))
+        rows: Iterator[Any] = connection.cursor(row_factory=namedtuple_row).execute(
+            _RECORDS, wanted
+        )
+        for row in rows:
+            songs[row.song_id].records.append(_statement(row))
         yield list(songs.values())
         after = found[-1][0] + 1
 

@@ -13,7 +13,14 @@ from etl.ingest.files import File, detect_encoding, files_in, members_of
 from etl.ingest.formats.tables import no_columns
 from etl.ingest.options import ImportOptions
 from etl.ingest.rows import Header, Rejection, Row, UnreadableError, explaining_damage, storable
-from etl.ingest.selection import Condition, Lookup, Sample, draw_sample, lookup
+from etl.ingest.selection import (
+    Condition,
+    Lookup,
+    Sample,
+    draw_sample,
+    lookup,
+    writes_decimal_commas,
+)
 from lyricsdb.errors import UserError
 from lyricsdb.songs.forgotten import Forgotten
 from lyricsdb.songs.identity import UNKNOWN_ARTIST
@@ -200,12 +207,20 @@ class Reading:
             self._check_columns(file, converter, dict.fromkeys(header for _, header, _ in sound))
 
         @functools.lru_cache(maxsize=1024)
-        def lookups(header: Header) -> tuple[list[Lookup], list[Lookup]]:
+        def lookups(header: Header) -> tuple[list[tuple[Condition, Lookup, bool]], list[Lookup]]:
             columns = converter.columns(header)
             groups = [lookup(name, columns) for name in self.options.per]
             self.has_groups |= all(groups)
-            tested = [lookup(condition.name, columns) for condition in self._conditions]
-            return [get or _nothing for get in tested], [get or _nothing for get in groups]
+            first_rows = [cells for _, own, cells in sound if own == header]
+            tested = [
+                (
+                    condition,
+                    lookup(condition.name, columns) or _nothing,
+                    writes_decimal_commas(condition.name, columns, first_rows),
+                )
+                for condition in self._conditions
+            ]
+            return tested, [get or _nothing for get in groups]
 
         is_choosing = bool(self._conditions or self.options.per)
         rejected = 0
@@ -224,10 +239,10 @@ class Reading:
             if not is_choosing or isinstance(row, Rejection):
                 yield record, ()
                 continue
-            tested, groups = lookups(row[1])
-            tests = zip(self._conditions, tested, strict=True)
-            if all(condition.holds(get(record, row[2])) for condition, get in tests):
-                yield record, [get(record, row[2]) for get in groups]
+            _, header, cells = row
+            tested, groups = lookups(header)
+            if all(test.holds(get(record, cells), comma) for test, get, comma in tested):
+                yield record, [get(record, cells) for get in groups]
             else:
                 self._leave_out(record)
         part.columns |= converter.stated

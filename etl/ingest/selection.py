@@ -1,6 +1,7 @@
 """Taking a part of the rows: `--where`, and `--sample` with `--per`."""
 
 import contextlib
+import functools
 import heapq
 import itertools
 import operator
@@ -11,6 +12,8 @@ from dataclasses import dataclass
 
 from etl.ingest import values
 from etl.ingest.columns import Columns
+from etl.ingest.layouts import ACOUSTIC_SHARES
+from lyricsdb.cells import has_decimal_comma, number
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs import identity
@@ -21,8 +24,11 @@ _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?(?:\.\.|(?<=\d)[-:](?=\d))(-?\d+(?:\.\d+
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _YEAR_FIELDS = {"year", "album_year", "chart_year", "chart_date"}
 _GENRE_FIELDS = {"genre", "album_genre", "artist_genre", "playlist_genre"}
+_MEASURES = (*ACOUSTIC_SHARES, "tempo", "loudness", "duration")
 
 Lookup = Callable[[Record, Sequence[str]], Sequence[str]]
+# Of a value, and the function that reads its column's numbers.
+Test = Callable[[str, Callable[[str], float]], bool]
 
 
 def lookup(name: str, columns: Columns) -> Lookup | None:
@@ -50,10 +56,20 @@ def _genres(cell: str) -> Sequence[str]:
     return () if not cell or cell.lower() in values.MISSING else values.labels(cell) or ()
 
 
-def _test(sign: str, wanted: str) -> Callable[[str], bool]:
+def writes_decimal_commas(name: str, columns: Columns, head: Iterable[Sequence[str]]) -> bool:
+    """Whether 1,234 is near one here: in a measure such as tempo, or as the first rows show."""
+    place = columns.find(name)
+    if place is None:
+        return False
+    if any(columns.places.get(measure) == place for measure in _MEASURES):
+        return any("," in cells[place] for cells in head)
+    return has_decimal_comma(cells[place].strip() for cells in head)
+
+
+def _test(sign: str, wanted: str) -> Test:
     if sign in _ORDERINGS:
-        bound = values.number(wanted)
-        return lambda value: _ORDERINGS[sign](values.number(value), bound)
+        bound = number(wanted)
+        return lambda value, read: _ORDERINGS[sign](read(value), bound)
     key = identity.normalise(wanted)
     if wanted != ".." and (span := _RANGE.fullmatch(wanted)):
         low, high = float(span[1] or "-inf"), float(span[2] or "inf")
@@ -62,8 +78,8 @@ def _test(sign: str, wanted: str) -> Callable[[str], bool]:
     elif re.fullmatch(r"-?\d+(?:\.\d+)?", wanted):
         low = high = float(wanted)
     else:
-        return lambda value: identity.normalise(value[:1000]) == key
-    return lambda value: value == wanted or low <= values.number(value) <= high
+        return lambda value, _read: identity.normalise(value[:1000]) == key
+    return lambda value, read: value == wanted or low <= read(value) <= high
 
 
 class Condition:
@@ -84,10 +100,11 @@ class Condition:
             ) from error
         self._is_negated = sign == "!="
 
-    def holds(self, found: Sequence[str]) -> bool:
+    def holds(self, found: Sequence[str], decimal_comma: bool) -> bool:
+        read = functools.partial(number, decimal_comma=decimal_comma)
         for test, value in itertools.product(self._tests, found):
             with contextlib.suppress(ValueError):  # text is in no range
-                if test(value):
+                if test(value, read):
                     return not self._is_negated
         return self._is_negated
 

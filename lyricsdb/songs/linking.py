@@ -12,7 +12,7 @@ from lyricsdb.songs import identity
 from lyricsdb.songs.filing import TRAITS, file_records, traits_of
 from lyricsdb.songs.groups import link_groups
 from lyricsdb.songs.keys import refresh_keys
-from lyricsdb.songs.naming import Filed, Song, best_spelling, songs_of
+from lyricsdb.songs.naming import Filed, NamedSong, best_spelling, songs_of
 
 _SCRATCH = "filed, wanted, changed, moves, retired, touched_artists"
 
@@ -205,7 +205,7 @@ def link_songs(connection: Connection) -> int:
     return count
 
 
-def _songs(connection: Connection) -> Iterator[tuple[int, int, Song]]:
+def _songs(connection: Connection) -> Iterator[tuple[int, int, NamedSong]]:
     for (name_id, digest), rows in itertools.groupby(stream(connection, _ROWS), itemgetter(0, 1)):
         filed = [
             Filed(record_id, origin, artist_id, is_merged, is_spelled, part, traits_of(*traits))
@@ -215,7 +215,7 @@ def _songs(connection: Connection) -> Iterator[tuple[int, int, Song]]:
             yield name_id, digest, song
 
 
-def _store_songs(connection: Connection, batch: list[tuple[int, int, Song]]) -> None:
+def _store_songs(connection: Connection, batch: list[tuple[int, int, NamedSong]]) -> None:
     copy_rows(
         connection,
         "lyrics.songs",

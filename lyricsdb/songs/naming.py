@@ -20,7 +20,7 @@ class Filed(NamedTuple):
     traits: Traits
 
 
-class Song(NamedTuple):
+class NamedSong(NamedTuple):
     song_id: int
     artist_id: int
     artist: str
@@ -56,11 +56,11 @@ def _marks(rows: Sequence[Filed]) -> tuple[list[int | None], int | None]:
     return [mark_of(row) for row in rows], songs[0].mark
 
 
-def songs_of(name_id: int, rows: Sequence[Filed]) -> list[Song]:
+def songs_of(name_id: int, rows: Sequence[Filed]) -> list[NamedSong]:
     """Answers and edits only add to a song that a file names."""
     if len(rows) == 1:
         record_id, _, artist_id, *_, traits = rows[0]
-        return [Song(name_id, artist_id, traits.artist, traits.title, False, [record_id])]
+        return [NamedSong(name_id, artist_id, traits.artist, traits.title, False, [record_id])]
     parts: dict[int | None, list[Filed]] = {}
     marks, main_mark = _marks(rows)
     for row, mark in zip(rows, marks, strict=True):
@@ -72,7 +72,7 @@ def songs_of(name_id: int, rows: Sequence[Filed]) -> list[Song]:
         nearest = max((row.is_spelled, not row.is_merged) for row in named)
         shown = [row.traits for row in named if (row.is_spelled, not row.is_merged) == nearest]
         songs.append(
-            Song(
+            NamedSong(
                 name_id if mark is None or len(parts) == 1 else hash_id(str(name_id), str(mark)),
                 named[0].artist_id,
                 best_spelling((traits.artist for traits in shown), identity.primary_artist),

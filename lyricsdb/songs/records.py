@@ -11,6 +11,7 @@ import orjson
 import xxhash
 
 from lyricsdb.bulk import copy_rows, text_array
+from lyricsdb.cells import GROUPED_BY_COMMAS
 from lyricsdb.connection import Connection
 
 # Held by an import, an undo or an erasure, each of which reads what the others write.
@@ -77,6 +78,8 @@ def comparable(value: str) -> str:
     if value.isdigit():
         return value
     if value[-1:].isdigit() and _NUMBER.fullmatch(value):
+        if GROUPED_BY_COMMAS.fullmatch(value):
+            return value.replace(",", ".")  # its zeros stay, or 1,000 would be the same as 1
         return repr(float(value.replace(",", "."))).removesuffix(".0")
     return value.lower() if value in ("TRUE", "True", "FALSE", "False") else value
 

@@ -115,3 +115,23 @@ def test_the_default_database_and_one_to_import_into_are_created(db, tmp_path, m
     CliRunner().invoke(versebase, ["import", str(tmp_path / "songs.csv"), "--db", "brand_new"])
     with Database.named("brand_new").connect(create=False) as connection:
         assert scalar(connection, "select title from raw.records") == "Kite"
+
+
+@pytest.mark.parametrize("name", ["etl", "ml"])
+def test_a_users_own_module_of_our_name_is_named_and_not_run(cli, tmp_path, name):
+    (tmp_path / f"{name}.py").write_text("print('my own script')")
+    result = cli("features", cwd=tmp_path, check=False)
+    assert (result.returncode, result.stdout) == (1, "")
+    (line,) = result.stderr.splitlines()
+    assert f"{tmp_path / name}.py hides versebase's own package" in line
+
+
+def test_the_api_names_a_users_own_etl_only_where_it_needs_ours(db, tmp_path):
+    for name in ("etl", "ml", "crawler"):
+        (tmp_path / f"{name}.py").write_text("print('my own script')")
+    script = "import versebase; print(versebase.sql('select 7').iat[0, 0]); versebase.analyze('')"
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=tmp_path, capture_output=True, text=True
+    )
+    assert result.stdout == "7\n"
+    assert "etl.py hides versebase's own package" in result.stderr.splitlines()[-1]

@@ -39,6 +39,7 @@ def assert_says_full(result):
     assert "Traceback" not in (result.stdout or "")
 
 
+@pytest.mark.privileged
 def test_a_full_disk_is_named_and_damages_nothing(small_disk, cli, tmp_path):
     draw = random.Random(0)
     songs = [
@@ -64,6 +65,7 @@ def test_a_full_disk_is_named_and_damages_nothing(small_disk, cli, tmp_path):
         assert scalar(connection, "select count(*) from raw.records") == 3000
 
 
+@pytest.mark.privileged
 def test_a_download_a_first_start_and_a_restart_say_so(small_disk, cli):
     ballast = fill(small_disk, leaving=2**22)
     own_cache = os.environ | {"VERSEBASE_CACHE": str(small_disk / "cache")}
@@ -78,6 +80,7 @@ def test_a_download_a_first_start_and_a_restart_say_so(small_disk, cli):
     cli("db", "start")
 
 
+@pytest.mark.privileged
 def test_dbt_a_backup_and_a_new_database_say_so(small_disk, cli):
     cli("db", "start")
     ballast = fill(small_disk)

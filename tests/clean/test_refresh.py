@@ -2,7 +2,7 @@
 
 import pytest
 
-from etl.clean import batch, refresh
+from etl.clean import batch, cleaner, refresh
 from etl.clean.funnel import funnel
 from etl.clean.refresh import refresh_lyrics
 from lyricsdb.process.executor import Workers
@@ -86,7 +86,7 @@ def test_any_order_of_imports_gives_the_same_rows(new_database):
 def test_only_what_changed_is_redone(db, monkeypatch):
     load(db, RECORDS)
     before = column(db, "input_id")
-    monkeypatch.setattr(batch, "clean", None)  # stored versions must not be cleaned again
+    monkeypatch.setattr(cleaner, "clean", None)  # stored versions must not be cleaned again
     assert load(db) == 0
     assert load(db, [Record("a", artist="Cy", title="Roof", energy=0.5)]) == 1
     assert column(db, "status")["Cy"] == "ok"
@@ -124,12 +124,12 @@ def test_a_retired_song_leaves_nothing_and_frees_its_group(db):
 
 
 def test_one_bad_lyric_fails_alone(db, monkeypatch):
-    def breaking(text, *, artist, title, clean=batch.clean):
+    def breaking(text, *, artist, title, clean=cleaner.clean):
         if artist == "Cy":
             raise ValueError("bad \0")
         return clean(text, artist=artist, title=title)
 
-    monkeypatch.setattr(batch, "clean", breaking)
+    monkeypatch.setattr(cleaner, "clean", breaking)
     load(db, [*RECORDS, Record("a", artist="Fay", title="Long", lyrics="la " * 400_000)])
     assert [column(db, "status")[a] for a in ("Ada", "Cy", "Fay")] == ["ok", "failed", "not_lyrics"]
     assert "ValueError" in column(db, "reason")["Cy"]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from crawler.answer import Page, Song
+from crawler.answer import Page, WantedSong
 from crawler.names import is_same_song, spellings
 from crawler.sources import all_sources, choose_sources
 from crawler.spiders.lrclib import LrclibSpider
@@ -81,11 +81,11 @@ def test_the_manuals_site_is_valid(tmp_path, request):
     ],
 )
 def test_artists_that_match(asked, hit, expected):
-    assert is_same_song(Song(asked, "Boat"), hit, "Boat") is expected
+    assert is_same_song(WantedSong(asked, "Boat"), hit, "Boat") is expected
 
 
 def test_whole_names_are_tried_first():
-    assert spellings(Song("Ada/Bo", "Boat - 2010 Remaster")) == [
+    assert spellings(WantedSong("Ada/Bo", "Boat - 2010 Remaster")) == [
         ("Ada/Bo", "Boat - 2010 Remaster"),
         ("Ada/Bo", "Boat"),
         ("Ada", "Boat"),
@@ -125,5 +125,5 @@ def test_the_hot_100_archive_is_imported(db):
 def test_a_synced_line_with_several_stamps_is_sung_at_each():
     synced = "[00:01.00][00:09.00]Rain on tin\n[00:05.00]Wind in wires"
     page = Page(LOCAL, json.dumps(track("Ada Vale", "Kite", None, syncedLyrics=synced)))
-    lyrics = LrclibSpider.read(Song("Ada Vale", "Kite"), page).facts["lyrics"]
+    lyrics = LrclibSpider.read(WantedSong("Ada Vale", "Kite"), page).facts["lyrics"]
     assert clean(lyrics).text == "Rain on tin\nWind in wires\nRain on tin"

@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from crawler.answer import Page, Song, SourceStopped
+from crawler.answer import Page, SourceStopped, WantedSong
 from crawler.sources import all_sources
 from crawler.spiders.genius import matching_hits
 from crawler.spiders.lastfm import read_tags
@@ -36,7 +36,7 @@ def test_lyric_pages(source, count):
     assert len(rows) == count
     for row in rows:
         answer = all_sources()[source].read(
-            Song(row["artist"], row["title"]), recorded(row["file"])
+            WantedSong(row["artist"], row["title"]), recorded(row["file"])
         )
         assert answer.outcome == OUTCOMES[row["expected_outcome"]], row["file"]
         if answer.outcome == "found":
@@ -53,8 +53,10 @@ def test_lyric_pages(source, count):
 @pytest.mark.parametrize("name", ["search_fields_2025", "search_q_2025"])
 def test_lrclib_searches(name):
     search, lrclib = recorded(f"lrclib/{name}.json"), all_sources()["lrclib"]
-    assert lrclib.read(Song("Ada Vale", "I Want to Live"), search).outcome == "not_found"
-    answer = lrclib.read(Song("Borislav Slavov", "I Want to Live", duration_ms=233_000), search)
+    assert lrclib.read(WantedSong("Ada Vale", "I Want to Live"), search).outcome == "not_found"
+    answer = lrclib.read(
+        WantedSong("Borislav Slavov", "I Want to Live", duration_ms=233_000), search
+    )
     assert answer.facts["lyrics"] in {
         track["plainLyrics"]
         for track in json.loads(search.text)
@@ -73,12 +75,12 @@ def test_lrclib_searches(name):
 )
 def test_lrclib_search_with_rows_that_have_no_text(artist, title, outcome):
     search = recorded("lrclib/search_q_2023.json")
-    assert all_sources()["lrclib"].read(Song(artist, title), search).outcome == outcome
+    assert all_sources()["lrclib"].read(WantedSong(artist, title), search).outcome == outcome
 
 
 def test_genius_search():
     search = recorded("genius/api_search_linked_2025.json")
-    hits = matching_hits(Song("Jim Yosef & Anna Yvette", "Linked"), search)
+    hits = matching_hits(WantedSong("Jim Yosef & Anna Yvette", "Linked"), search)
     assert [hit["id"] for hit in hits] == [3374613]
 
 
@@ -87,14 +89,14 @@ def test_musicbrainz():
         return json.loads(recorded(f"musicbrainz/{name}_2025.json").text)
 
     recordings = entity("recording_search")["recordings"]
-    earliest = earliest_recording(Song("Calexico", "Alone Again Or"), recordings)
+    earliest = earliest_recording(WantedSong("Calexico", "Alone Again Or"), recordings)
     assert earliest["first-release-date"] == "2003-06-30"
     assert len(leading_genres(entity("recording_lookup"))) == 8
     assert leading_genres(entity("release_group_lookup")) == ["folk rock", "blues rock"]
 
 
 def test_lastfm():
-    song = Song("Radiohead", "Paranoid Android")
+    song = WantedSong("Radiohead", "Paranoid Android")
     answer = read_tags(song, recorded("lastfm/track_get_top_tags.xml"))
     assert answer.facts["genres"] == ("alternative", "alternative rock")
     with pytest.raises(SourceStopped, match="refused the key"):

@@ -1,4 +1,5 @@
 import csv
+import functools
 import json
 from pathlib import Path
 
@@ -9,10 +10,10 @@ from scipy.io import arff
 
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
+from ml.data.selection import Selection
 from tests.dbt.corpus import FORMULA, KITE, MUSIC, SONGS, id_of
-from versebase.export import selection
+from versebase.export import contents
 from versebase.export.files import export
-from versebase.export.selection import Options
 
 
 def read_csv(path):
@@ -41,8 +42,8 @@ def test_the_command_writes_data_dictionary_versions_and_citations(marts, cli, t
 
 
 def test_csv_keeps_ids_exact_formulas_inert_and_lyrics_whole(marts, tmp_path, monkeypatch):
-    monkeypatch.setattr(selection, "_BATCH_SIZE", 2)
-    export(marts, tmp_path / "out.csv", "csv", Options(lyrics=True))
+    monkeypatch.setattr(contents, "batched", functools.partial(contents.batched, size=2))
+    export(marts, tmp_path / "out.csv", "csv", Selection(), lyrics=True)
     rows = {int(row["song_id"]): row for row in read_csv(tmp_path / "out.csv")}
     assert list(rows) == sorted(map(id_of, MUSIC))
     assert rows[id_of(FORMULA)].items() >= {"title": "'=1+1", "sweet_ratio": "", "year": ""}.items()
@@ -51,7 +52,7 @@ def test_csv_keeps_ids_exact_formulas_inert_and_lyrics_whole(marts, tmp_path, mo
 
 
 def test_arff_has_only_features_and_the_class(marts, tmp_path):
-    export(marts, tmp_path / "out.arff", "arff", Options(where=f"title <> '{FORMULA}'"))
+    export(marts, tmp_path / "out.arff", "arff", Selection(where=f"title <> '{FORMULA}'"))
     rows, header = arff.loadarff(tmp_path / "out.arff")
     assert header.names() == ["hum_count", "sweet_ratio", "order", "label"]
     assert header["label"] == ("nominal", ("blues", "metal", "rap"))
@@ -60,50 +61,51 @@ def test_arff_has_only_features_and_the_class(marts, tmp_path):
 
 
 def test_arff_quotes_text(marts, tmp_path):
-    export(marts, tmp_path / "out.arff", "arff", Options(label="genre", lyrics=True))
+    export(marts, tmp_path / "out.arff", "arff", Selection(label="genre"), lyrics=True)
     text = (tmp_path / "out.arff").read_text(encoding="utf-8")
     assert ",4,?,7,'sea \\'n\\' shanty, 100\\%'\n" in text
     assert "we stay\\n\\nif the rope should fray',1,0,7,rap\n" in text
 
 
 @pytest.mark.parametrize(
-    ("options", "expected"),
+    ("selection", "expected"),
     [
-        (Options(label="Mood"), [("Gull", "wild"), ("Kite", "calm")]),
-        (Options(label="Genre", where="title = 'Gull'"), [("Gull", "metal")]),
-        (Options(label="year", where="hum_count > 11"), [("Mast", 2003), ("Tide", 2002)]),
+        (Selection(label="Mood"), [("Gull", "wild"), ("Kite", "calm")]),
+        (Selection(label="Genre", where="title = 'Gull'"), [("Gull", "metal")]),
+        (Selection(label="year", where="hum_count > 11"), [("Mast", 2003), ("Tide", 2002)]),
         (
-            Options(label="playlist", where="title like 'K%'"),
+            Selection(label="playlist", where="title like 'K%'"),
             [("Kite", "Dawn (ann)"), ("Kite", "Dawn (bo)")],
         ),
     ],
 )
-def test_labels_and_conditions(marts, tmp_path, options, expected):
-    export(marts, tmp_path / "out.parquet", "parquet", options)
+def test_labels_and_conditions(marts, tmp_path, selection, expected):
+    export(marts, tmp_path / "out.parquet", "parquet", selection)
     frame = pd.read_parquet(tmp_path / "out.parquet")
     assert sorted(zip(frame.title, frame.label, strict=True)) == expected
 
 
 def test_a_set_chooses_features_and_an_earlier_export_is_replaced(marts, tmp_path):
-    export(marts, tmp_path / "out.csv", "csv", Options())
-    export(marts, tmp_path / "out.csv", "csv", Options(feature_sets=["lx"]))
+    export(marts, tmp_path / "out.csv", "csv", Selection())
+    export(marts, tmp_path / "out.csv", "csv", Selection(sets=["lx"]))
     assert list(read_csv(tmp_path / "out.csv")[0])[-2:] == ["source", "hum_count"]
 
 
 @pytest.mark.parametrize(
-    ("options", "message"),
+    ("selection", "message"),
     [
-        (Options(feature_sets=["XX"]), "set XX.\nChoose from: LX, SE."),
-        (Options(families=["absent"]), "no features of the family absent"),
-        (Options(label="it's"), "None of these songs has the label"),
-        (Options(where="yaer > 1"), 'column "yaer" does not exist'),
-        (Options(where="false"), "No usable song passes"),
-        (Options(where="true)); delete from marts.songs where ((true"), "refused --where"),
+        (Selection(sets=["XX"]), "named 'XX'.\nChoose from ALL, LX, SE,"),
+        (Selection(sets=["absent"]), "is named 'absent'"),
+        (Selection(label="it's"), "No label or imported column is named"),
+        (Selection(label="mood", where="title = 'Rope'"), "None of these songs has the label"),
+        (Selection(where="yaer > 1"), 'column "yaer" does not exist'),
+        (Selection(where="false"), "No usable song passes"),
+        (Selection(where="true)); delete from marts.songs where ((true"), "refused --where"),
     ],
 )
-def test_bad_options_are_explained_and_write_nothing(marts, tmp_path, options, message):
+def test_bad_options_are_explained_and_write_nothing(marts, tmp_path, selection, message):
     with pytest.raises(UserError, match=message):
-        export(marts, tmp_path / "out.csv", "csv", options)
+        export(marts, tmp_path / "out.csv", "csv", selection)
     assert list(tmp_path.iterdir()) == []
     assert scalar(marts, "select count(*) from marts.songs") == 10
 
@@ -111,21 +113,21 @@ def test_bad_options_are_explained_and_write_nothing(marts, tmp_path, options, m
 def test_the_users_own_file_is_never_overwritten(marts, tmp_path):
     (tmp_path / "songs.csv").write_text("mine")
     with pytest.raises(UserError, match="is not an earlier export"):
-        export(marts, tmp_path / "songs.csv", "csv", Options())
+        export(marts, tmp_path / "songs.csv", "csv", Selection())
     assert (tmp_path / "songs.csv").read_text() == "mine"
 
 
-def test_outdated_marts_are_refused(marts, tmp_path):
-    with marts.transaction(force_rollback=True):
-        marts.execute("update features.builds set digest = null where step = 'marts.songs'")
-        with pytest.raises(UserError, match="older than the features"):
-            export(marts, tmp_path / "out.csv", "csv", Options())
+def test_outdated_marts_are_refused(built_db, tmp_path):
+    built_db.execute("update features.builds set digest = null where step = 'marts.songs'")
+    with pytest.raises(UserError, match="older than the features"):
+        export(built_db, tmp_path / "out.csv", "csv", Selection())
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_dash_is_not_taken_for_a_file_name(marts, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     with pytest.raises(UserError, match="cannot be piped"):
-        export(marts, Path("-"), "csv", Options())
+        export(marts, Path("-"), "csv", Selection())
 
 
 def test_own_columns_are_numbers_or_classes_as_in_training(built_db, tmp_path):
@@ -139,11 +141,11 @@ def test_own_columns_are_numbers_or_classes_as_in_training(built_db, tmp_path):
         ) as extras (name, value)
         """
     )
-    export(built_db, tmp_path / "plays.parquet", "parquet", Options(label="plays"))
+    export(built_db, tmp_path / "plays.parquet", "parquet", Selection(label="plays"))
     frame = pd.read_parquet(tmp_path / "plays.parquet")
     assert list(frame.label) == list(frame.song_id.abs() % 1000)
     for label, kind in {"plays": ("numeric", None), "mood": ("nominal", ("all", "sad"))}.items():
-        export(built_db, tmp_path / "out.arff", "arff", Options(families=["pace"], label=label))
+        export(built_db, tmp_path / "out.arff", "arff", Selection(sets=["pace"], label=label))
         assert arff.loadarff(tmp_path / "out.arff")[1]["label"] == kind
 
 
@@ -156,10 +158,43 @@ def test_embeddings_are_exported_only_when_named(built_db, tmp_path):
         """
     )
     path = tmp_path / "out.parquet"
-    export(built_db, path, "parquet", Options(families=["embedding"]))
+    export(built_db, path, "parquet", Selection(sets=["embedding"]))
     rows = pd.read_parquet(path, columns=["song_id", "embedding_1", "embedding_2"])
     query = "select song_id, length_in_words, -0.5::real from marts.training_songs order by 1"
     assert list(rows.itertuples(False, None)) == built_db.execute(query).fetchall()
     assert read_csv(tmp_path / "out.parquet.dictionary.csv")[-1]["version"] == "7"
-    export(built_db, path, "parquet", Options())
+    export(built_db, path, "parquet", Selection())
     assert "embedding_1" not in parquet.read_schema(path).names
+
+
+def test_an_acoustic_value_is_a_label_as_it_is_in_training(built_db, cli, tmp_path):
+    cli("export", tmp_path / "out.parquet", "--label", "valence", "--set", "LEN+tempo")
+    frame = pd.read_parquet(tmp_path / "out.parquet")
+    stored = dict(built_db.execute("select song_id, valence from marts.song_features").fetchall())
+    assert len(frame) == 90
+    assert list(frame["label"]) == pytest.approx([stored[song_id] for song_id in frame["song_id"]])
+    assert {"token_count", "tempo"} < set(frame) and "energy" not in frame
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        (
+            Selection(label="period", periods=((1991, 1992), (2002, 2002))),
+            {"Kite": "1991-1992", "Rope": "1991-1992", "Tide": "2002-2002"},
+        ),
+        (Selection(label="period", where="title = 'Pier'"), {"Pier": "1990-1999"}),
+        (
+            Selection(label="popularity", where="best_rank > 0"),
+            {"Gull": "top", "Tide": "other", "Mast": "top"},
+        ),
+        (
+            Selection(label="popularity", where="best_rank > 0", top_rank=11),
+            {"Gull": "top", "Tide": "top", "Mast": "other"},
+        ),
+    ],
+)
+def test_the_views_take_a_selections_own_thresholds(marts, selection, expected):
+    labels = selection.labels(marts)
+    assert dict(labels.to_numpy()) == {id_of(title): label for title, label in expected.items()}
+    assert scalar(marts, "select bool_and(is_decade) from marts.training_periods")

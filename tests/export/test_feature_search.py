@@ -24,8 +24,8 @@ def test_the_command_lists_a_set_as_csv(cli):
     ("words", "options", "message"),
     [
         (["pronuon"], {}, "Did you mean: pronoun"),
-        ([], {"feature_set": "XX"}, "no feature set 'XX'.\nChoose from: AU"),
-        ([], {"family": "nope"}, "no family with features 'nope'"),
+        ([], {"feature_set": "XX"}, "is named 'XX'.\nChoose from ALL, AU"),
+        ([], {"family": "nope"}, "is named 'nope'"),
     ],
 )
 def test_a_search_that_finds_nothing_helps(words, options, message):

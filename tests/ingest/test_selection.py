@@ -35,6 +35,23 @@ def test_where(tmp_path, where, expected):
 
 
 @pytest.mark.parametrize(
+    ("column", "cells", "where", "expected"),
+    [
+        ("views", ["12,345", "999", "1,234,567", "1 000"], ">=1000", "acd"),
+        ("views", ["12,345", "999", "12345", "12"], "=12345", "ac"),
+        ("views", ["12,345", "999", "5", "1000"], ">=1,000", "ad"),
+        ("views", ["12.345", "999", "1.234.567", "7"], ">=1000", "ac"),
+        ("score", ["1,234", "0,5", "3,25", "2"], "<2", "ab"),
+        ("tempo", ["120,005", "95,312", "140,250", "60"], "<=130", "abd"),
+    ],
+)
+def test_where_reads_numbers_as_their_column_writes_them(tmp_path, column, cells, where, expected):
+    rows = "".join(f'A,{title},"{cell}"\n' for title, cell in zip("abcd", cells, strict=True))
+    file = write(tmp_path, "a.csv", f"artist,title,{column}\n{rows}")
+    assert "".join(titles(records_of(file, where=[column + where]))) == expected
+
+
+@pytest.mark.parametrize(
     ("where", "message"),
     [("gnre=rock", "no column 'gnre'"), ("rock", "not a condition"), ("views>x", "not a cond")],
 )

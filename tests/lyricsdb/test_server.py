@@ -50,6 +50,7 @@ def test_no_port_is_open_by_default():
         assert scalar(connection, "show listen_addresses") == ""
 
 
+@pytest.mark.privileged
 @pytest.mark.skipif(os.geteuid() != 0, reason="only root can act as another user")
 @pytest.mark.parametrize("name", ["nobody", "daemon"])
 def test_another_local_user_cannot_connect(name):

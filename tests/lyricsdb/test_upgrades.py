@@ -101,3 +101,14 @@ def test_a_migration_stops_at_a_users_view_and_names_it(first_release, later_rel
     with pytest.raises(UserError, match="view mine depends on column album"):
         Database.named().connect(create=True)
     assert rows(connection, columns) == before
+
+
+@pytest.mark.parametrize(("rule", "stored"), [("thesis", [("thesis_rule", True)]), ("default", [])])
+def test_the_rule_that_chose_the_lyrics_becomes_a_setting(rule, stored):
+    database = Database(f"by_{rule}_rule")
+    migrations.upgrade(lambda: database.connect_unmigrated(create=True), FIRST_RELEASED_SCHEMA)
+    with database.connect_unmigrated() as released:
+        fill(released)
+        released.execute("update lyrics.choices set rule = %s", [f"{rule} rule, cleaner 3"])
+    with database.connect() as migrated:
+        assert migrated.execute("select * from lyrics.settings").fetchall() == stored

@@ -10,10 +10,6 @@ from lyricsdb.process.command import chosen_database
 _FORMATS = ("parquet", "csv", "arff")
 
 
-def _names(values: tuple[str, ...]) -> list[str]:
-    return [name for value in values for name in value.replace(",", " ").split()]
-
-
 @click.command()
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
 @click.option(
@@ -22,20 +18,20 @@ def _names(values: tuple[str, ...]) -> list[str]:
     type=click.Choice(_FORMATS, case_sensitive=False),
     help="By default, the ending of FILE.",
 )
-@click.option("--set", "sets", metavar="SET", multiple=True, help="A feature set, such as LX.")
+@click.option("--set", "sets", metavar="SET", multiple=True, help="Features, such as LX or DR+TT.")
 @click.option(
     "--family",
     "families",
     metavar="NAME",
     multiple=True,
-    help="A feature family. The vectors of `embedding` are exported only if it is named.",
+    help="A feature family. Its vector, if it has one, is exported only if it is named.",
 )
 @click.option("--where", metavar="SQL", help="A condition on marts.songs and marts.song_features.")
 @click.option(
     "--label",
     metavar="NAME",
     help="Keep labelled songs, with the label last: genre, multi-genre, year, period, "
-    "popularity, playlist, or a column of your own files.",
+    "popularity, playlist, an acoustic value such as valence, or a column of your own files.",
 )
 @click.option("--lyrics", is_flag=True, help="Include the lyrics. Most are under copyright.")
 def command(
@@ -58,14 +54,15 @@ def command(
             "End it in .parquet, .csv or .arff, or give --format."
         )
     from lyricsdb.process.terminal import note
+    from ml.data.selection import Selection
     from versebase.export.files import companions, export
-    from versebase.export.selection import Options
 
-    options = Options(_names(sets), _names(families), where, label, lyrics)
+    names = (name for given in (*sets, *families) for name in given.replace(",", " ").split())
+    selection = Selection(where, tuple(names), label)
     with chosen_database().connect() as connection:
-        selection = export(connection, file, file_format, options)
+        contents = export(connection, file, file_format, selection, lyrics=lyrics)
     dictionary, about = companions(file)
     note(
-        f"Wrote {len(selection.song_ids):,} songs and {len(selection.columns):,} columns to {file}"
+        f"Wrote {len(contents.song_ids):,} songs and {len(contents.columns):,} columns to {file}"
         f", with {dictionary.name} and {about.name}."
     )

@@ -12,15 +12,8 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.outputs import note_output
 from lyricsdb.process import spreadsheet
-from versebase.export.selection import (
-    LABEL,
-    Column,
-    Options,
-    Selection,
-    batches,
-    select,
-    usual_label,
-)
+from ml.data.selection import Selection, has_label
+from versebase.export.contents import LABEL, Column, Contents, batches, contents_of
 from versebase.export.writers import WRITERS
 
 _REFERENCES = {
@@ -46,15 +39,16 @@ def _check_destination(path: Path) -> None:
         raise UserError(f"{path} exists and is not an earlier export.\nChoose another name.")
 
 
-def _about(connection: Connection, options: Options, selection: Selection) -> str:
-    features = [column for column in selection.columns if column.family]
+def _about(connection: Connection, selection: Selection, contents: Contents) -> str:
+    features = [column for column in contents.columns if column.family]
     cited = (part for feature in features for part in (feature.citation or "").split("; "))
     works = sorted({part.partition(",")[0] for part in cited} - {"versebase", ""})
+    has_lyrics = any(column.name == "lyrics" for column in contents.columns)
     about = {
         "versebase_version": version("versebase"),
         "data_digest": scalar(connection, "select digest from features.builds where step = 'etl'"),
-        "options": dataclasses.asdict(options),
-        "song_count": len(selection.song_ids),
+        "options": dataclasses.asdict(selection) | {"lyrics": has_lyrics},
+        "song_count": len(contents.song_ids),
         "feature_count": len(features),
         "versions": freshness.built_versions(connection),
         "citations": [_REFERENCES.get(work, work) for work in works],
@@ -62,29 +56,39 @@ def _about(connection: Connection, options: Options, selection: Selection) -> st
     return json.dumps(about, indent=2) + "\n"
 
 
-def _select_for_weka(connection: Connection, options: Options) -> Selection:
+def _contents_for_weka(connection: Connection, selection: Selection, *, lyrics: bool) -> Contents:
     """Weka learns from every attribute but the last, so ids and other labels must stay out."""
-    selection = select(connection, options, usual_label(connection))
-    kept = [c for c in selection.columns if c.family or c.name in ("lyrics", LABEL)]
-    return dataclasses.replace(selection, columns=kept)
+    usual = next((name for name in ("genre", "year") if has_label(connection, name)), None)
+    labelled = dataclasses.replace(selection, label=selection.label or usual)
+    contents = contents_of(connection, labelled, lyrics=lyrics, keep_unlabelled=not selection.label)
+    kept = [c for c in contents.columns if c.family or c.name in ("lyrics", LABEL)]
+    return dataclasses.replace(contents, columns=kept)
 
 
-def export(connection: Connection, path: Path, file_format: str, options: Options) -> Selection:
+def export(
+    connection: Connection,
+    path: Path,
+    file_format: str,
+    selection: Selection,
+    *,
+    lyrics: bool = False,
+) -> Contents:
     """Write the files. Each appears whole or not at all."""
     _check_destination(path)
     with (
         freshness.current_marts(connection, installed_versions()),
         tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder,
     ):
-        selection = (_select_for_weka if file_format == "arff" else select)(connection, options)
+        gather = _contents_for_weka if file_format == "arff" else contents_of
+        contents = gather(connection, selection, lyrics=lyrics)
         data = Path(folder, path.name)
         dictionary, about_file = companions(data)
-        about = _about(connection, options, selection)
+        about = _about(connection, selection, contents)
         about_file.write_text(about, encoding="utf-8")
         with dictionary.open("w", encoding="utf-8", newline="") as file:
-            spreadsheet.write_csv(file, Column._fields, selection.columns)
-        WRITERS[file_format](data, selection, batches(connection, selection), about)
+            spreadsheet.write_csv(file, Column._fields, contents.columns)
+        WRITERS[file_format](data, contents, batches(connection, contents), about)
         for written in (about_file, dictionary, data):
             written.replace(path.with_name(written.name))
     note_output(connection, path)
-    return selection
+    return contents

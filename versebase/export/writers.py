@@ -8,22 +8,22 @@ import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
 from lyricsdb.process.spreadsheet import inert
-from versebase.export.selection import LABEL, Selection, schema
+from versebase.export.contents import LABEL, Contents, schema
 
 _ARFF_ESCAPES = str.maketrans(
     {"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t", "%": "\\%"}
 )
 
 
-def write_parquet(path: Path, selection: Selection, tables: Iterable[pa.Table], about: str) -> None:
-    described = schema(selection.columns).with_metadata({"versebase": about})
+def write_parquet(path: Path, contents: Contents, tables: Iterable[pa.Table], about: str) -> None:
+    described = schema(contents.columns).with_metadata({"versebase": about})
     with parquet.ParquetWriter(path, described, compression="zstd") as writer:
         for table in tables:
             writer.write_table(table)
 
 
-def write_csv(path: Path, selection: Selection, tables: Iterable[pa.Table], _about: str) -> None:
-    with csv.CSVWriter(path, schema(selection.columns)) as writer:
+def write_csv(path: Path, contents: Contents, tables: Iterable[pa.Table], _about: str) -> None:
+    with csv.CSVWriter(path, schema(contents.columns)) as writer:
         for table in tables:
             columns = [
                 pa.array(map(inert, column.to_pylist()), pa.string())
@@ -40,14 +40,14 @@ def _arff_text(text: str | None) -> str | None:
     return f"'{text.translate(_ARFF_ESCAPES)}'"
 
 
-def write_arff(path: Path, selection: Selection, tables: Iterable[pa.Table], about: str) -> None:
+def write_arff(path: Path, contents: Contents, tables: Iterable[pa.Table], about: str) -> None:
     with path.open("w", encoding="utf-8", newline="\n") as file:
         file.writelines(f"% {line}\n" for line in about.splitlines())
         file.write("@relation versebase\n\n")
-        for column in selection.columns:
+        for column in contents.columns:
             kind = "string" if column.type == pa.string() else "numeric"
-            if column.name == LABEL and selection.classes:
-                kind = "{" + ",".join(str(_arff_text(name)) for name in selection.classes) + "}"
+            if column.name == LABEL and contents.classes:
+                kind = "{" + ",".join(str(_arff_text(name)) for name in contents.classes) + "}"
             file.write(f"@attribute {column.name} {kind}\n")
         file.write("\n@data\n")
         for table in tables:

@@ -1,4 +1,4 @@
-"""What files and sources said, as they said it. Only `versebase edit forget` erases."""
+"""What files, sources and edits said, as they said it. Only `versebase edit forget` erases."""
 
 import sqlalchemy as sa
 from sqlalchemy.dialects.postgresql import ARRAY, JSONB
@@ -117,4 +117,71 @@ rejections = table(
     optional("line", sa.BigInteger, "Where the row starts; NULL if the whole file is meant."),
     required("reason", sa.Text, "Why it could not be used."),
     optional("text", sa.Text, "The row, cut to 100,000 characters, with bad bytes escaped."),
+)
+
+
+answers = table(
+    "raw.answers",
+    "One row for each answer of a source about a song, unless it only repeats the last one. "
+    "Rows are only appended.",
+    serial_key("answer_id", "Grows with time."),
+    required("source", sa.Text, "The site or service."),
+    required("artist", sa.Text, "The artist asked for."),
+    required("title", sa.Text, "The title asked for."),
+    optional(
+        "asked_song_id",
+        sa.BigInteger,
+        "The song's id at the time, so that a better spelling of its names is not asked anew.",
+    ),
+    required("outcome", sa.Text, "What came of asking."),
+    optional("detail", sa.Text, "The reason for an outcome other than found."),
+    optional(
+        "record_id",
+        sa.BigInteger,
+        "What was learnt, in raw.records. Of the answers that have one for the same source, "
+        "artist and title, the latest is in force.",
+    ),
+    optional("url", sa.Text, "Where the response came from."),
+    optional("response", sa.LargeBinary, "The response as gzipped UTF-8, for parsing again."),
+    timestamp("answered_at", "When the answer came."),
+    one_of(
+        "outcome",
+        "found",
+        "instrumental",
+        "no_text",
+        "not_found",
+        "wrong_song",
+        "blocked",
+        "layout_changed",
+        "error",
+    ),
+    sa.Index(None, "source", "asked_song_id"),
+)
+
+
+edits = table(
+    "raw.edits",
+    "One row for each `versebase edit` that changed something.",
+    key("edit_id", sa.BigInteger, "Number of the edit. Imports and edits are numbered together."),
+    required("kind", sa.Text, "The command."),
+    required("summary", sa.Text, "What it did, in words."),
+    optional("artist", sa.Text, "The artist that it is about."),
+    optional("title", sa.Text, "The song that it is about; NULL if it is about the artist."),
+    optional("new_artist", sa.Text, "The artist that the rows are filed under from then on."),
+    optional("new_title", sa.Text, "The title that the rows are filed under from then on."),
+    optional("marks", ARRAY(sa.BigInteger), "Hashes of the spelling, album or id that it means."),
+    optional("record_id", sa.BigInteger, "For set: the values, in raw.records."),
+    optional("fields", ARRAY(sa.Text), "For set: what it overrides, with a value or without."),
+    optional("anchor_id", sa.BigInteger, "For set: a record that tells its song from namesakes."),
+    optional("target_id", sa.BigInteger, "For undo: the import or edit."),
+    flag("is_undone", "True if `versebase edit undo` took it back."),
+    timestamp("made_at", "When it was made."),
+    one_of("kind", "set", "merge", "split", "undo", "forget"),
+)
+
+forgotten = table(
+    "raw.forgotten",
+    "One row for each hash by which an erased song or artist is known, should it come again.",
+    key("edit_id", sa.BigInteger, "The edit that erased it."),
+    key("hash", sa.BigInteger, "Hash of a name, an id, a row or a phrase."),
 )

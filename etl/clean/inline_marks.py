@@ -5,20 +5,20 @@ from typing import NamedTuple
 from etl.clean import limits, remarks
 from etl.clean.changes import Changes
 from etl.clean.directions import Direction, Mark, parse
-from etl.clean.labels import ALSO_SUNG, BOX, Place, is_sentence, is_shouted_count, read_label
+from etl.clean.labels import ALSO_SUNG, ENCLOSED, Place, is_sentence, is_shouted_count, read_label
 from etl.clean.names import Names
 from etl.clean.words import is_capitalised
 from lyricsdb.songs.wording import words
 
 
-class Unboxed(NamedTuple):
+class Stripped(NamedTuple):
     before: list[Mark]
     text: str
     times: int
     after: list[Mark]
 
 
-def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
+def strip_marks(line: str, names: Names, changes: Changes) -> Stripped:
     """The words, the labels at either end of them, and how often they are to be sung."""
     before: list[Mark] = []
     after: list[Mark] = []
@@ -27,10 +27,10 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
     end = len(line.rstrip(" .…:"))
     kept = []
     position = 0
-    for box in BOX.finditer(line):
-        written = box[0]
-        is_first, is_last = box.start() == 0, box.end() >= end
-        has_colon = line[box.end() : box.end() + 1] == ":"
+    for part in ENCLOSED.finditer(line):
+        written = part[0]
+        is_first, is_last = part.start() == 0, part.end() >= end
+        has_colon = line[part.end() : part.end() + 1] == ":"
         direction = _direction(written, has_colon, line if is_short else "", names)
         left = ""
         if is_short and _is_sung_aside(written, line, direction):
@@ -43,11 +43,11 @@ def strip_boxes(line: str, names: Names, changes: Changes) -> Unboxed:
             (before if is_first else after).append(Mark(direction, written))
         elif (times := direction.times or 1) == 1:
             changes.record("label", written)
-        kept += [line[position : box.start()], left]
-        position = box.end()
+        kept += [line[position : part.start()], left]
+        position = part.end()
         if is_first and not left:
             position = len(line) - len(line[position:].lstrip(":- "))
-    return Unboxed(before, " ".join("".join([*kept, line[position:]]).split()), times, after)
+    return Stripped(before, " ".join("".join([*kept, line[position:]]).split()), times, after)
 
 
 def _is_sung_aside(written: str, line: str, direction: Direction | None) -> bool:
@@ -59,7 +59,7 @@ def _is_sung_aside(written: str, line: str, direction: Direction | None) -> bool
 
 
 def _is_echo(inside: str, line: str) -> bool:
-    return set(words(inside)) <= set(words(BOX.sub(" ", line)))
+    return set(words(inside)) <= set(words(ENCLOSED.sub(" ", line)))
 
 
 def _direction(written: str, has_colon: bool, line: str, names: Names) -> Direction | None:
@@ -87,7 +87,7 @@ def _is_backing_vocal(inside: str, direction: Direction, line: str) -> bool:
 def _sung_part(
     written: str, is_first: bool, is_last: bool, has_colon: bool, names: Names, changes: Changes
 ) -> str:
-    """What stays of a box that is no direction."""
+    """What stays of an enclosed part that is no direction."""
     opener, inside = written[0], written[1:-1].strip("* ")
     name = inside.rstrip(":")
     is_introduced = is_first and (has_colon or name != inside)
@@ -101,8 +101,8 @@ def _sung_part(
     elif opener == "[":
         left = _from_square_brackets(inside, is_first, names)
     elif "[" in inside or "*" in inside:
-        nested = BOX.sub(
-            lambda box: _sung_part(box[0], False, True, False, names, changes), written[1:-1]
+        nested = ENCLOSED.sub(
+            lambda part: _sung_part(part[0], False, True, False, names, changes), written[1:-1]
         )
         return f"{opener}{nested.strip()}{written[-1]}" if nested.strip() else ""
     else:
@@ -111,8 +111,8 @@ def _sung_part(
     return left
 
 
-def is_starred(box: str) -> bool:
-    return box[0] == "*" or (box[1] == box[-2] == "*" and box.count("*") == 2)
+def is_starred(part: str) -> bool:
+    return part[0] == "*" or (part[1] == part[-2] == "*" and part.count("*") == 2)
 
 
 def _from_stars(inside: str, is_aside: bool, names: Names) -> str:
