@@ -5,7 +5,7 @@ import io
 
 import pytest
 
-from crawler.answer import Song, found
+from crawler.answer import WantedSong, found
 from crawler.ledger import store_answers
 from etl.clean.refresh import refresh_lyrics
 from lyricsdb.backup import back_up, restore
@@ -34,7 +34,7 @@ def test_a_set_value_outlasts_imports_crawls_and_a_backup(store, monkeypatch):
     store.load("artists.csv", [{"artist": "Ada Vale", "genre": "folk", "mood": "wild"}])
     for site in ("a", "b"):
         answer = found(lyrics=verse("Boat"), release_year=1950)
-        store_answers(store.db, site, [(Song(*BOAT, song_id(*BOAT)), answer)])
+        store_answers(store.db, site, [(WantedSong(*BOAT, song_id(*BOAT)), answer)])
     back_up(Database.named(), store.folder / "corpus.zip")
     monkeypatch.setenv("VERSEBASE_DB", "edited_copy")
     restore(Database.named(), store.folder / "corpus.zip")
@@ -76,7 +76,7 @@ def test_an_undone_import_can_come_back(store):
 
 def test_answers_and_edits_do_not_keep_a_withdrawn_song(store):
     store.load("list.csv", [label("Boat")])
-    store_answers(store.db, "a", [(Song(*BOAT, song_id(*BOAT)), found(lyrics=verse("Boat")))])
+    store_answers(store.db, "a", [(WantedSong(*BOAT, song_id(*BOAT)), found(lyrics=verse("Boat")))])
     store.edit("set", *BOAT, "genre=rock")
     store.edit("undo", 1)
     assert store.lyrics() == []

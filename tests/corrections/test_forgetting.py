@@ -6,7 +6,7 @@ import json
 import pytest
 from psycopg import sql
 
-from crawler.answer import Answer, Outcome, Page, Song, wrong_song
+from crawler.answer import Answer, Outcome, Page, WantedSong, wrong_song
 from crawler.ledger import store_answers
 from etl.versions import installed_versions
 from lyricsdb.errors import UserError
@@ -63,9 +63,9 @@ def test_a_marker_word_is_left_in_no_column(built_db, tmp_path):
     own = Answer(Outcome.FOUND, facts={"lyrics": TEXT}, page=page(TEXT))
     listing = Answer(Outcome.FOUND, facts={"lyrics": verse("Boat")}, page=page(verse("Boat"), TEXT))
     answers = [
-        (Song(ARTIST, TITLE, song_id(ARTIST, TITLE)), own),
-        (Song(ARTIST, "Boat", song_id(ARTIST, "Boat")), listing),
-        (Song("Bo", "Roof", 1), wrong_song(ARTIST, TITLE)),
+        (WantedSong(ARTIST, TITLE, song_id(ARTIST, TITLE)), own),
+        (WantedSong(ARTIST, "Boat", song_id(ARTIST, "Boat")), listing),
+        (WantedSong("Bo", "Roof", 1), wrong_song(ARTIST, TITLE)),
     ]
     store_answers(built_db, "site", answers)
     store.build()

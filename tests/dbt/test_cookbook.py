@@ -3,6 +3,7 @@
 The corpus is the demo's, with a few songs that were written to come first.
 """
 
+import itertools
 import re
 from collections import Counter
 from pathlib import Path
@@ -115,13 +116,13 @@ def _(found, _corpus):
 
 @answers("What are the most worn end rhymes?")
 def _(found, _corpus):
-    songs = [*(song.stanzas for song in demo_songs()), [ROUND]]
+    def has_couplet(text):
+        ends = re.findall(r"(\w+)\W*$", text, re.MULTILINE)
+        return {"down", "town"} in map(set, itertools.pairwise(ends))
 
-    def has_pair(stanza):
-        return {"down", "town"} <= set(re.findall(r"(\w+)\W*$", stanza, re.MULTILINE))
-
+    texts = [ROUND, *(song.lyrics or "" for song in demo_songs())]
     assert (found.one[0], found.other[0]) == ("down", "town")
-    assert found.songs[0] == sum(any(map(has_pair, stanzas)) for stanzas in songs)
+    assert found.songs[0] == sum(map(has_couplet, texts))
 
 
 @answers("Which lines set a condition?")

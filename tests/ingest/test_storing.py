@@ -141,3 +141,17 @@ def test_a_change_of_normalisation_leaves_aliases(db, monkeypatch):
     new = identity.song_id("Ada", "Boat")
     assert rows(db, "select old_song_id, song_id from lyrics.song_aliases") == [(old, new)]
     assert rows(db, "select song_id from lyrics.songs") == [(new,)]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "are_same"),
+    [
+        ("1", "1,000", False),
+        ("1.5", "1,500", False),
+        ("0.5", "0,500", True),
+        ("1.234", "1,234", True),
+    ],
+)
+def test_a_thousand_is_no_other_spelling_of_one(one, other, are_same):
+    first, second = (Record(title="Kite", extra={"plays": cell}) for cell in (one, other))
+    assert (first.record_id == second.record_id) == are_same
