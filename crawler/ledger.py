@@ -118,7 +118,7 @@ def pending_songs(
     with connection.cursor("pending", withhold=True) as cursor:
         cursor.execute(_PENDING, values)
         while rows := cursor.fetchmany(_CHUNK_SIZE):
-            yield rows[0][0], [WantedSong(*row[1:]) for row in rows]
+            yield rows[0][0], [WantedSong(*song) for _total, *song in rows]
 
 
 def stored_pages(

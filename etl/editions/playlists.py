@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
+from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
@@ -137,7 +138,8 @@ def _compare(connection: Connection, file: File, found: Exports) -> Iterator[_Ca
     first_ids = list({candidate.first_file_id for candidate in candidates})
     for old in load_files(connection, "first_file_id = any(%s::int8[])", [first_ids]):
         editions.setdefault(old.first_file_id, []).append(old)
-    for (owner, external_id, name), group in itertools.groupby(candidates, lambda c: c[:3]):
+    playlist_of = attrgetter("owner", "external_id", "name")
+    for (owner, external_id, name), group in itertools.groupby(candidates, playlist_of):
         same = _matches(file, own := list(group), editions)
         rivals = [
             editions[c.first_file_id][-1] for c in own if c.old_owner == owner and c not in same

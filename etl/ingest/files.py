@@ -29,10 +29,7 @@ _HEAD_BYTES = 2**18
 _ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252")
 # Offered so that chardet does not take them for cp1252. They are read as UTF-8: an ASCII start may
 # go on in it, and a guessed code page is too often wrong, so its rows ask for --encoding instead.
-_LOOKALIKES = (
-    *("ascii", "mac-roman", "cp1250", "cp1251", "cp1253", "cp1254"),
-    *("cp932", "cp949", "gb18030"),
-)
+_LOOKALIKES = "ascii mac-roman cp1250 cp1251 cp1253 cp1254 cp932 cp949 gb18030".split()
 _BLOCK_CHARACTERS = 2**16
 
 
@@ -172,7 +169,10 @@ def detect_encoding(file: File) -> str:
     with contextlib.suppress(EOFError), file.open() as content:
         head = io.BufferedReader(content).read(_HEAD_BYTES)
     found = chardet.detect(
-        head, max_bytes=_HEAD_BYTES, include_encodings=_ENCODINGS + _LOOKALIKES, compat_names=False
+        head,
+        max_bytes=_HEAD_BYTES,
+        include_encodings=[*_ENCODINGS, *_LOOKALIKES],
+        compat_names=False,
     )["encoding"]
     return found if found in _ENCODINGS else "utf-8"
 

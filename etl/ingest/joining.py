@@ -166,7 +166,7 @@ def _contradictions(connection: Connection, import_id: int) -> Iterator[str]:
     pairs = connection.execute(_PAIRS, [import_id]).fetchall()
     found: dict[tuple[str, bool], dict[int, str]] = {}
     for batch in batched(pairs, 2_000):
-        ids = [record_id for pair in batch for record_id in pair[:2]]
+        ids = [record_id for own, other, *_ in batch for record_id in (own, other)]
         stored = {
             row.record_id: row for row in load_rows(connection, "select unnest(%s::int8[])", [ids])
         }

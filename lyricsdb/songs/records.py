@@ -68,9 +68,12 @@ class Record(NamedTuple):
         """A hash of what is said, whatever the line, the column order or the number format."""
         plain = [(name.lower(), comparable(str(v))) for name, v in (self.extra or {}).items()]
         plain.sort()
-        content = orjson.dumps((self.genres or None, plain, self[:-3]))
+        content = orjson.dumps((self.genres or None, plain, self[:_SCALAR_COUNT]))
         content = content.rstrip(b",null]")  # so that empty fields at the end leave no trace
         return int.from_bytes(xxhash.xxh3_64_digest(content), signed=True)
+
+
+_SCALAR_COUNT = Record._fields.index("genres")
 
 
 def comparable(value: str) -> str:

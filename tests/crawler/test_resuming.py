@@ -103,7 +103,7 @@ def test_stored_responses_are_read_again_with_no_network(db, tmp_path):
 
     def texts_in_force(*settings):
         set_up(*settings)
-        reparse_responses([], sites)
+        reparse_responses(Database.named(), [], sites)
         query = "select lyrics from raw.records join lyrics.song_records using (record_id)"
         return [text for (text,) in db.execute(query) if text]
 
