@@ -21,21 +21,25 @@ _INTERRUPTED = 130
 _OBJECTS_BETWEEN_COLLECTIONS = 20_000
 
 
-def _choose_database(context: click.Context, _option: click.Parameter, name: str | None) -> None:
+def _choices() -> dict[str, str | None]:
+    return click.get_current_context().find_root().ensure_object(dict)
+
+
+def _choose_database(_context: click.Context, _option: click.Parameter, name: str | None) -> None:
     if name is not None:
-        context.obj["db"] = settings.checked_database_name(name)
+        _choices()["db"] = settings.checked_database_name(name)
 
 
 def named_database() -> str | None:
     """The name that the user gave the running command, by `--db` or VERSEBASE_DB."""
-    return click.get_current_context().obj.get("db") or settings.database_name()
+    return _choices().get("db") or settings.database_name()
 
 
 def chosen_database(default: str | None = None) -> "Database":
     """The running command's database. Commands hand it, or a connection to it, to all below."""
     from lyricsdb.database import Database
 
-    name = click.get_current_context().obj["db"] = named_database() or default
+    name = _choices()["db"] = named_database() or default
     return Database.named(name)
 
 
