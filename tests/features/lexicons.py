@@ -20,5 +20,6 @@ def write_lexicons(folder):
     (folder / "urban_headwords.txt.gz").write_bytes(gzip.compress(b"rain\nzorbly\nblixt\n"))
     with zipfile.ZipFile(folder / "SentiStrengthDataEnglishOctober2019.zip", "w") as archive:
         for name, table in SENTISTRENGTH_TABLES.items():
-            archive.writestr(name, table.replace("\n", "\r\n"))
+            # A ZipInfo has a fixed date, so the version is the same each time.
+            archive.writestr(zipfile.ZipInfo(name), table.replace("\n", "\r\n"))
     return folder
