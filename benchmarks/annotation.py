@@ -13,8 +13,7 @@ import threadpoolctl
 from benchmarks.corpus import real_songs
 from etl.annotate.annotator import load_annotator
 from etl.annotate.lyric import distinct_lines
-from etl.annotate.pipeline import load_pipeline
-from etl.annotate.plain import annotate_plainly
+from etl.annotate.pipeline import load_pipeline, run_pipeline
 from etl.clean.cleaner import clean
 
 
@@ -30,7 +29,7 @@ def main(path: Path, count: int) -> None:
     tokenized = time.process_time()
     fast = annotate_lines(lines)
     between = time.process_time()
-    plain = annotate_plainly(pipeline, lines)
+    plain = run_pipeline(pipeline, lines)
     per_song = 1000 / len(texts)
     print(f"tokenizing    {(tokenized - started) * per_song:6.2f} CPU ms a song")
     print(f"shortcuts     {(between - tokenized) * per_song:6.2f} CPU ms a song")

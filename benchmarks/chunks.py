@@ -14,7 +14,7 @@ import click
 
 from etl.annotate.annotator import annotate
 from etl.annotate.lyric import Line
-from etl.features.lexical.chunker import Chunk, chunk_line
+from etl.features.syntax.chunks import Chunk, chunk_line
 from lyricsdb.process.terminal import print_table
 
 _OPENING = {"``": '"', "`": "'", "-LRB-": "(", "-LCB-": "{", "$": "$", "#": "#"}

@@ -15,14 +15,20 @@ from benchmarks.corpus import real_songs
 from etl.annotate.annotator import annotate
 from etl.annotate.lyric import Lyric
 from etl.clean.cleaner import clean
-from etl.features import coreference, entity_density, entity_grid, relations, segments
-from etl.features.discourse import tiling
+from etl.features.discourse import (
+    coreference,
+    entity_density,
+    entity_grid,
+    relations,
+    segments,
+    tiling,
+)
 from etl.features.discourse.connectives import listed_phrases
 from etl.features.discourse.inventory import CLASS_OF
 from etl.features.discourse.senses import sense_type
 from etl.features.discourse.sentences import Sentences
-from etl.features.lexical.stop_words import stop_words
-from training.gold import Document, Offsets, read_gold
+from etl.features.wording.word_lists import stop_words
+from gold.discourse import Document, Offsets, read_gold
 
 _SONGS = 200
 

@@ -8,7 +8,7 @@ import gc
 import gzip
 import re
 import time
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from statistics import fmean
 from typing import Any
@@ -21,39 +21,29 @@ from benchmarks.corpus import real_songs
 from etl.annotate.annotator import annotate
 from etl.annotate.lyric import Lyric, Section, SongContext
 from etl.clean.cleaner import clean
-from etl.features import rhyme
-from etl.features.repeats.sections import CHORUS_KINDS, infer_sections
-from etl.features.sounds.dictionary import entries, is_vowel, look_up
-from etl.features.sounds.letter_to_sound import guess
-from etl.features.sounds.scheme import Endings, Model, shipped_model
+from etl.features.sound import rhyme
+from etl.features.sound.letter_to_sound import guess
+from etl.features.sound.pronunciation import entries, is_vowel, look_up
+from etl.features.sound.scheme import Endings, shipped_model
+from etl.features.structure.song_form import CHORUS_KINDS, infer_sections
 from etl.registry import all_families
+from gold.rhyme import (
+    Decision,
+    dictionary_words,
+    line_pairs,
+    read_rows,
+    read_verses,
+    scores,
+    training_data,
+    unparsed,
+    unstressed,
+)
 from lyricsdb.process.terminal import print_table
-from training.end_rhyme import Verse, fit, read_rows, read_verses, training_data, unparsed
-from training.letter_to_sound import dictionary_words, unstressed
 
 FAMILIES = ("rhyme", "end_rhyme", "echoisms", "blocks", "repetition", "alliteration", "song_form")
-Decision = tuple[bool, bool]  # ours, and the gold one
 
-_FOLDS = 6
 _SONGS = 500
 _WARM_UP = 200
-
-
-def scores(decisions: Iterable[Decision]) -> tuple[float, float, float]:
-    """Precision, recall and F1, in per cent."""
-    ours, gold = np.array(list(decisions)).T
-    right = 100 * (ours & gold).sum()
-    return right / ours.sum(), right / gold.sum(), 2 * right / (ours.sum() + gold.sum())
-
-
-def line_pairs(
-    verses: Iterable[Verse], group: Callable[[Endings], Sequence[int]], farthest: int
-) -> Iterator[Decision]:
-    for endings, scheme in verses:
-        groups = group(endings)
-        for later in range(len(scheme)):
-            for earlier in range(max(later - farthest, 0), later):
-                yield groups[earlier] == groups[later], scheme[earlier] == scheme[later]
 
 
 def _by_last_vowel(endings: Endings) -> list[int]:
@@ -64,14 +54,9 @@ def _by_last_vowel(endings: Endings) -> list[int]:
 
 
 def end_rhyme_rows(data: Path) -> Iterator[tuple[str, Iterable[Decision]]]:
-    songs, poems = training_data(data)
-    held_out: list[Decision] = []
-    for fold in range(_FOLDS):
-        others = [song for number, song in enumerate(songs) if number % _FOLDS != fold]
-        held_out += line_pairs(songs[fold::_FOLDS], Model(fit(others, poems)).groups, 3)
+    songs, _ = training_data(data)
     groups = shipped_model().groups
     test = read_verses(data / "gold/chicago/test.jsonl.gz")
-    yield "Songs, up to 3 lines apart: cross-validated by song", held_out
     yield "Songs: the shipped weights, on their training data", line_pairs(songs, groups, 3)
     yield "Songs: same last vowel", line_pairs(songs, _by_last_vowel, 3)
     yield "Chicago test, adjacent lines", line_pairs(test, groups, 1)

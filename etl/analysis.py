@@ -4,12 +4,14 @@ import itertools
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from etl.annotate.lyric import Lyric, SongContext
+from etl.annotate.lyric import ENGLISH, SongContext
 from etl.clean.cleaner import Cleaned, clean
 from etl.clean.limits import RAW_CHARACTERS
-from etl.compute import Failure, annotate_each, compute
+from etl.compute import Computed, Failure, annotate_each, compute, undefined
 from etl.family import Family, Span
 from etl.registry import installed_families
+from lyricsdb.errors import UserError
+from lyricsdb.process.terminal import note
 
 _BATCH_SIZE = 64
 
@@ -36,6 +38,8 @@ class Analysis:
     evidence: dict[str, Sequence[Span]] = field(default_factory=dict)
     terms: dict[str, Mapping[str, int]] = field(default_factory=dict)
     vectors: dict[str, Sequence[float]] = field(default_factory=dict)
+    # The error of each plug-in that failed on the text. Its values are None.
+    failures: dict[str, str] = field(default_factory=dict)
 
 
 def _prepare(given: Given, cleaning: bool) -> Analysis:
@@ -47,20 +51,27 @@ def _prepare(given: Given, cleaning: bool) -> Analysis:
     return Analysis("ok", None, given.text)
 
 
-def _fill(analysis: Analysis, lyric: Lyric, families: Sequence[Family]) -> Failure | None:
-    results = []
-    for family in families:
-        result = compute(family, lyric)
+def _fill(analysis: Analysis, results: Sequence[tuple[Family, Computed | Failure]]) -> None:
+    for family, result in results:
+        if isinstance(result, Failure) and result.fails_song:
+            analysis.status, analysis.reason = "failed", f"{family.name}: {result.reason}"
+            return
+    for family, result in results:
         if isinstance(result, Failure):
-            return Failure(f"{family.name}: {result.reason}")
-        results.append(result)
-    for family, result in zip(families, results, strict=True):
+            analysis.failures[family.name] = result.reason
+            result = undefined(family)
+        found = result.findings
+        # A clash of declared names is refused at start-up, but a plug-in need not declare them.
+        if (
+            taken := analysis.evidence.keys() & found.evidence
+            or analysis.terms.keys() & found.terms
+        ):
+            raise UserError(f"Two families return {min(taken)!r}. Rename it in the plug-in.")
         analysis.features.update(zip(family.feature_names, result.values, strict=True))
-        analysis.evidence |= result.findings.evidence
-        analysis.terms |= result.findings.terms
-        if result.findings.vector is not None:
-            analysis.vectors[family.name] = result.findings.vector
-    return None
+        analysis.evidence |= found.evidence
+        analysis.terms |= found.terms
+        if found.vector is not None:
+            analysis.vectors[family.name] = found.vector
 
 
 def analyze_texts(
@@ -73,17 +84,24 @@ def analyze_texts(
         if entry.version and (families is None or entry.family.name in families)
     ]
     waiting = iter(texts)
+    told: set[str] = set()
     while batch := list(itertools.islice(waiting, _BATCH_SIZE)):
         analyses = [_prepare(given, cleaning) for given in batch]
         usable = [pair for pair in zip(batch, analyses, strict=True) if pair[1].status == "ok"]
         lyrics = annotate_each([analysis.text for _, analysis in usable])
+        annotated = []
         for (given, analysis), lyric in zip(usable, lyrics, strict=True):
             if isinstance(lyric, Failure):
-                failure: Failure | None = lyric
-            else:
-                sections = analysis.cleaned.sections if analysis.cleaned else ()
-                lyric.song = SongContext(given.title, sections, given.acoustic)
-                failure = _fill(analysis, lyric, chosen)
-            if failure:
-                analysis.status, analysis.reason = "failed", failure.reason
+                analysis.status, analysis.reason = "failed", lyric.reason
+                continue
+            cleaned = analysis.cleaned or Cleaned(analysis.text, "ok")
+            lyric.language = cleaned.language or ENGLISH
+            lyric.song = SongContext(given.title, cleaned.sections, given.acoustic)
+            annotated.append((analysis, lyric))
+        results = [compute(family, [lyric for _, lyric in annotated]) for family in chosen]
+        for (analysis, _), *own in zip(annotated, *results, strict=True):
+            _fill(analysis, list(zip(chosen, own, strict=True)))
+            for name in sorted(analysis.failures.keys() - told):
+                note(f"The plug-in {name} gives no values for a text: {analysis.failures[name]}")
+                told.add(name)
         yield from analyses

@@ -1,22 +1,29 @@
 """Running the annotator and the families so that one bad lyric fails alone."""
 
+import functools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from etl.annotate.annotator import annotate, load_annotator
 from etl.annotate.lyric import Lyric
-from etl.family import Family, Findings, Unavailable
+from etl.family import Family, Findings, Span, Unavailable
+from etl.registry import built_in_names
 from lyricsdb.errors import UserError
 
-# These say something about the machine, so they must not be stored as a fault of the text.
-_NOT_THE_TEXTS_FAULT = (ImportError, MemoryError, OSError, UserError)
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+
 _LARGEST_REAL = 3.4e38
 
 
 @dataclass(frozen=True)
 class Failure:
+    """Every usable song has the built-in values, so their failure fails it. A plug-in's cannot."""
+
     reason: str
+    fails_song: bool
 
 
 @dataclass(frozen=True)
@@ -27,30 +34,59 @@ class Computed:
     findings: Findings
 
 
-def _failure(error: Exception) -> Failure:
-    if isinstance(error, Unavailable):
+def undefined(family: Family) -> Computed:
+    return Computed([None] * len(family.features), Findings())
+
+
+def _each_alone(
+    work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], *, is_ours: bool
+) -> list[Result | Failure]:
+    """The work on all items at once, or if that fails, on one at a time."""
+    try:
+        return list(work(items)) if items else []
+    except Unavailable as error:
         raise UserError(f"A lexicon or model went missing: {error}") from error
-    if isinstance(error, _NOT_THE_TEXTS_FAULT):
-        raise error
-    return Failure(repr(error)[:500])
+    except (MemoryError, UserError):
+        raise
+    except Exception as error:
+        # These say something about the machine, so they must not fail a song.
+        if is_ours and isinstance(error, ImportError | OSError):
+            raise
+        if len(items) == 1:
+            return [Failure(repr(error)[:500], fails_song=is_ours)]
+    return [result for item in items for result in _each_alone(work, [item], is_ours=is_ours)]
 
 
 def annotate_each(texts: Sequence[str]) -> list[Lyric | Failure]:
-    if not texts:
-        return []
-    load_annotator()  # a pipeline that does not load is no fault of these texts
-    try:
-        return list(annotate(texts))
-    except Exception as error:
-        if len(texts) == 1:
-            return [_failure(error)]
-    return [lyric for text in texts for lyric in annotate_each([text])]
+    if texts:
+        load_annotator()  # a pipeline that does not load is no fault of these texts
+    return _each_alone(annotate, texts, is_ours=True)
 
 
-def compute(family: Family, lyric: Lyric) -> Computed | Failure:
+def _storable(findings: Findings) -> Findings:
+    """A plug-in's findings in plain types, so that a wrong one fails here and not in a commit."""
+    evidence = {
+        kind: [
+            Span(int(start), int(end), int(group), str(label)) for start, end, group, label in spans
+        ]
+        for kind, spans in findings.evidence.items()
+    }
+    terms = {
+        model: {str(term): int(count) for term, count in counts.items()}
+        for model, counts in findings.terms.items()
+    }
+    vector = None if findings.vector is None else list(map(float, findings.vector))
+    return Findings(findings.values, evidence, terms, vector)
+
+
+def _computed(family: Family, lyrics: Sequence[Lyric]) -> list[Computed]:
     names = family.feature_names
-    try:
-        findings = family.compute(lyric)
+    if family.compute_batch:
+        found = family.compute_batch(lyrics)
+    elif family.compute:
+        found = list(map(family.compute, lyrics))
+    results = []
+    for _, findings in zip(lyrics, found, strict=True):
         if not findings.values.keys() <= names:
             undeclared = ", ".join(sorted(findings.values.keys() - names))
             raise UserError(f"The family {family.name} must declare its values: {undeclared}.")
@@ -58,6 +94,21 @@ def compute(family: Family, lyric: Lyric) -> Computed | Failure:
             float(value) if value is not None and math.fabs(value) < _LARGEST_REAL else None
             for value in map(findings.values.get, names)
         ]
-    except Exception as error:
-        return _failure(error)
-    return Computed(values, findings)
+        is_ours = family.name in built_in_names()
+        results.append(Computed(values, findings if is_ours else _storable(findings)))
+    return results
+
+
+def compute(family: Family, lyrics: Sequence[Lyric | Failure]) -> list[Computed | Failure]:
+    """A result for each lyric. One that could not be annotated keeps its failure."""
+    results = [lyric if isinstance(lyric, Failure) else undefined(family) for lyric in lyrics]
+    known = {
+        place: lyric
+        for place, lyric in enumerate(lyrics)
+        if isinstance(lyric, Lyric) and family.knows(lyric.language)
+    }
+    work = functools.partial(_computed, family)
+    computed = _each_alone(work, list(known.values()), is_ours=family.name in built_in_names())
+    for place, result in zip(known, computed, strict=True):
+        results[place] = result
+    return results

@@ -1,15 +1,18 @@
 """What a feature family declares, and what it returns."""
 
+import re
 from collections.abc import Callable, KeysView, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
-from etl.annotate.lyric import Lyric
+from etl.annotate.lyric import ENGLISH, Lyric
+from etl.resources.requirements import DataFile as DataFile
+from etl.resources.requirements import Package as Package
+from etl.resources.requirements import Requirement
+from etl.resources.requirements import Unavailable as Unavailable
 
-
-class Unavailable(Exception):
-    """A family lacks a lexicon or an extra. The message says how to get it."""
+_CODES = re.compile("[a-z]{2}( [a-z]{2})*")
 
 
 @dataclass(frozen=True)
@@ -36,6 +39,30 @@ class Span(NamedTuple):
     label: str = ""
 
 
+def _labelled(spans: Sequence[Span]) -> list[dict[str, Any]]:
+    return [{"span": [s.start, s.end], "group": s.group, "label": s.label} for s in spans]
+
+
+def by_group(spans: Sequence[Span]) -> list[list[list[int]]]:
+    groups: dict[int, list[list[int]]] = {}
+    for span in spans:
+        groups.setdefault(span.group, []).append([span.start, span.end])
+    return list(groups.values())
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """A kind of span that a family finds. `show` and `analyze` lay it over the lyrics."""
+
+    kind: str
+    heading: str
+    # What the spans that share a group are together, such as a "chain".
+    unit: str = "group"
+    # Whether it is marked when no --layer is given.
+    is_default: bool = True
+    to_json: Callable[[Sequence[Span]], list[Any]] = _labelled
+
+
 @dataclass(frozen=True)
 class Findings:
     """A family's result for one lyric. A value that is None or left out is undefined."""
@@ -53,14 +80,43 @@ class Family:
     name: str
     description: str
     features: Sequence[Feature]
-    compute: Callable[[Lyric], Findings]
+    compute: Callable[[Lyric], Findings] | None = None
     # Raise it when results change. If None, any edit of compute's file counts as a change.
     version: int | None = None
     # A family keyed by song may read `lyric.song`, and returns no evidence or terms.
     keyed_by: Literal["text", "song"] = "text"
-    # Returns the version of the lexicons or model behind it, quickly, or raises Unavailable.
+    # A requirement written as one function.
     resources: Callable[[], str] | None = None
     has_vector: bool = False
+    # Every word list, model and library that affects its values.
+    requires: Sequence[Requirement] = ()
+    evidence: Sequence[Evidence] = ()
+    term_models: Sequence[str] = ()
+    # ISO 639-1 codes, or None for any language. Its values are NULL for the others.
+    languages: Sequence[str] | None = (ENGLISH,)
+    in_default_models: bool = True
+    # In place of `compute`. A lyric's findings must not depend on the others in its batch.
+    compute_batch: Callable[[Sequence[Lyric]], Sequence[Findings]] | None = None
+
+    def __post_init__(self) -> None:
+        if fault := self._fault():
+            raise ValueError(f"The family {self.name} {fault}.")
+
+    def _fault(self) -> str | None:
+        if (self.compute is None) == (self.compute_batch is None):
+            return "needs either compute or compute_batch"
+        if self.languages is not None and not _CODES.fullmatch(" ".join(self.languages)):
+            return "must list its languages as codes, such as ['en', 'es']"
+        if not all(isinstance(declared, Evidence) for declared in self.evidence):
+            return "must list its evidence as Evidence(kind, heading)"
+        if not all(hasattr(requirement, "version") for requirement in self.requires):
+            return "may require only what has a version(), such as a DataFile or a Package"
+        if self.keyed_by == "song" and (self.evidence or self.term_models):
+            return "is keyed by song, and so can have no evidence or terms"
+        return None
+
+    def knows(self, language: str) -> bool:
+        return self.languages is None or language in self.languages
 
     @cached_property
     def feature_names(self) -> KeysView[str]:

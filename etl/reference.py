@@ -40,7 +40,7 @@ def _section(family: Family) -> Iterator[str]:
     for feature in family.features:
         note = f" (note {departures.index(feature.departure) + 1})" if feature.departure else ""
         cells = (
-            f"`{feature.name}`{' †' * feature.depends_on_length}",
+            f"`{feature.name}` †" if feature.depends_on_length else f"`{feature.name}`",
             feature.description + note,
             _range(feature),
             ", ".join(feature.sets),

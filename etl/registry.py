@@ -6,14 +6,18 @@ import inspect
 import pkgutil
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.metadata import entry_points
 from pathlib import Path
 from types import ModuleType
+from typing import Any
 
+import etl.features
 from etl.annotate.annotator import annotator_version
-from etl.family import Family, Unavailable
+from etl.annotate.lyric import ENGLISH
+from etl.family import Evidence, Family, Unavailable
+from etl.resources.lexicon import Lexicon
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 
@@ -31,16 +35,30 @@ class Installed:
     skip_reason: str | None = None
 
 
-def _declared(target: object) -> Iterator[Family]:
-    """An entry point names a Family, a module with a `FAMILY`, or a package of such modules."""
+def _declared(target: object) -> list[Family]:
+    """An entry point names a Family, a module with a `FAMILY`, or a package of such modules.
+
+    A package within it lists its own in `FAMILY_MODULES`, so that slow helpers are not imported.
+    The order is that of the modules' names, whatever their folders: models' inputs follow it.
+    """
     family = getattr(target, "FAMILY", target)
     if isinstance(family, Family):
-        yield family
-    elif isinstance(target, ModuleType):
-        for child in pkgutil.iter_modules(getattr(target, "__path__", ())):
-            module = importlib.import_module(f"{target.__name__}.{child.name}")
-            if hasattr(module, "FAMILY"):
-                yield module.FAMILY
+        return [family]
+    if not isinstance(target, ModuleType):
+        return []
+    modules = []
+    for child in pkgutil.iter_modules(getattr(target, "__path__", ())):
+        path = f"{target.__name__}.{child.name}"
+        modules.append(importlib.import_module(path))
+        inner = getattr(modules[-1], "FAMILY_MODULES", ())
+        modules += [importlib.import_module(f"{path}.{name}") for name in inner]
+    modules.sort(key=lambda module: module.__name__.rpartition(".")[2])
+    return [module.FAMILY for module in modules if hasattr(module, "FAMILY")]
+
+
+@functools.cache
+def built_in_names() -> set[str]:
+    return {family.name for family in _declared(etl.features)}
 
 
 def _check_names(kind: str, names: list[str], taken: tuple[str, ...]) -> None:
@@ -49,7 +67,7 @@ def _check_names(kind: str, names: list[str], taken: tuple[str, ...]) -> None:
             raise UserError(f"The {kind} name {name!r} is already taken. Rename the new {kind}.")
         if not _NAME.fullmatch(name):
             raise UserError(
-                f"{name!r} cannot name a {kind}. Use up to 55 lower-case letters, digits and '_'."
+                f"{name!r} cannot name any {kind}. Use up to 55 lower-case letters, digits and '_'."
             )
 
 
@@ -57,24 +75,46 @@ def _check_names(kind: str, names: list[str], taken: tuple[str, ...]) -> None:
 def all_families() -> dict[str, Family]:
     found: list[Family] = []
     for entry in sorted(entry_points(group="versebase.families"), key=lambda entry: entry.value):
-        declared = list(_declared(entry.load()))
+        try:
+            declared = _declared(entry.load())
+        except Exception as error:
+            raise UserError(
+                f"The entry point {entry.value} does not load: {error!r}\nFix or uninstall it."
+            ) from error
         if not declared:
             raise UserError(f"The entry point {entry.value} holds no Family. Fix or uninstall it.")
         found += declared
     _check_names("family", [family.name for family in found], FIXED_TABLES)
     features = [feature.name for family in found for feature in family.features]
     _check_names("feature", features, _FIXED_COLUMNS)
+    kinds = [declared.kind for family in found for declared in family.evidence]
+    _check_names("evidence", kinds, ("all",))
+    _check_names("term model", [model for family in found for model in family.term_models], ())
     return {family.name: family for family in found}
+
+
+def declared_evidence() -> dict[str, Evidence]:
+    return {each.kind: each for family in all_families().values() for each in family.evidence}
+
+
+def downloadable_lexicons() -> dict[str, Lexicon[Any]]:
+    required = (each for family in all_families().values() for each in family.requires)
+    return {each.name: each for each in required if isinstance(each, Lexicon)}
 
 
 def _version(family: Family) -> str:
     code = str(family.version)
     if family.version is None:
-        file = Path(inspect.getfile(family.compute))
-        code = file.read_text(encoding="utf-8")
-    resources = family.resources() if family.resources else ""
-    digest = hash_id(code, annotator_version(), resources, family.keyed_by, *family.feature_names)
-    return f"{family.version or 0}-{digest % 2**32:08x}"
+        function: Any = family.compute or family.compute_batch
+        code = Path(inspect.getfile(function)).read_text(encoding="utf-8")
+    required = [requirement.version() for requirement in family.requires]
+    if family.resources:
+        required.append(family.resources())
+    # English goes unsaid, so that values stored before families had languages stay current.
+    if (languages := sorted(family.languages or ["any"])) != [ENGLISH]:
+        required += languages
+    parts = (code, annotator_version(), "/".join(required), family.keyed_by, *family.feature_names)
+    return f"{family.version or 0}-{hash_id(*parts) % 2**32:08x}"
 
 
 def installed_families() -> list[Installed]:

@@ -33,13 +33,21 @@ class Summary:
     usable_songs: int
     failed_songs: int
     songs: int
+    songs_lacking_values: int
 
     def __str__(self) -> str:
-        failed = f" {self.failed_songs:,} failed: see features.failures." * bool(self.failed_songs)
-        return (
-            f"Computed features for {self.computed_texts:,} texts. "
-            f"{self.usable_songs:,} of {self.songs:,} songs are usable.{failed}"
-        )
+        sentences = [
+            f"Computed features for {self.computed_texts:,} texts.",
+            f"{self.usable_songs:,} of {self.songs:,} songs are usable.",
+        ]
+        if self.failed_songs:
+            sentences.append(f"{self.failed_songs:,} failed: see features.failures.")
+        if self.songs_lacking_values:
+            sentences.append(
+                f"A plug-in failed on {self.songs_lacking_values:,} of the usable songs, where its "
+                "values are NULL: see features.failures."
+            )
+        return " ".join(sentences)
 
 
 def _forget(connection: Connection, families: Collection[str]) -> None:
@@ -70,11 +78,14 @@ def _summary(connection: Connection, computed: int) -> Summary:
     counts = connection.execute(
         """
         select
-            count(*) filter (where status = 'ok' and failed.text_id is null),
-            count(*) filter (where status = 'ok' and failed.text_id is not null),
-            count(*)
+            count(*) filter (where status = 'ok' and is_failed is not true),
+            count(*) filter (where status = 'ok' and is_failed),
+            count(*),
+            count(*) filter (where status = 'ok' and not is_failed)
         from lyrics.choices
-        left join (select distinct text_id from features.failures) as failed using (text_id)
+        left join (
+            select text_id, bool_or(fails_song) as is_failed from features.failures group by text_id
+        ) as failures using (text_id)
         """
     ).fetchall()
     return Summary(computed, *counts[0])

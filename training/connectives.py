@@ -7,7 +7,7 @@ import click
 
 from etl.features.discourse.connectives import MODEL, candidates, cues
 from etl.features.discourse.sentences import Sentences
-from training.gold import GUM_CREDIT, Document, read_gold
+from gold.discourse import GUM_CREDIT, Document, read_gold
 from training.linear import Choice, fit, save
 
 PENALTY = 2.0

@@ -7,7 +7,7 @@ import click
 
 from etl.features.discourse.antecedents import Mention, cues_for_link, cues_for_none
 from etl.features.discourse.resolver import MODEL, chains
-from training.gold import GUM_CREDIT, LITBANK_CREDIT, Document, read_gold
+from gold.discourse import GUM_CREDIT, LITBANK_CREDIT, Document, read_gold
 from training.linear import Choice, fit, save
 
 PENALTY = 2.0

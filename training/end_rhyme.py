@@ -1,55 +1,28 @@
 """Fits the end-rhyme weights: `python -m training.end_rhyme DATA_FOLDER`."""
 
-import gzip
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import NamedTuple
 
 import click
 import orjson
 from sklearn.linear_model import LogisticRegression
 
-from etl.annotate.lyric import Line, Lyric, distinct_lines
-from etl.features.sounds.endings import Cues, Ending, cues, ending_of, near_pairs
-from etl.features.sounds.scheme import WEIGHTS_FILE, Model, Setting
+from etl.features.sound import SCHEME_WEIGHTS
+from etl.features.sound.endings import Cues, cues, near_pairs
+from etl.features.sound.scheme import Model, Setting
+from gold.rhyme import (
+    Decision,
+    Verse,
+    line_pairs,
+    scores,
+    training_data,
+)
 
 Example = tuple[tuple[float, ...], bool]
 
 # Old verse rhymes more strictly than songs, and by eye, so it gets a small say.
 _POEMS_WEIGHT = 0.15
-_EVERY_NTH_POEM = 5
-
-
-class Verse(NamedTuple):
-    endings: list[Ending | None]
-    scheme: list[int | str]
-
-
-def unparsed(text: str) -> Lyric:
-    """A lyric with words but no tokens, which is all that the sound families read."""
-    return Lyric(text, {line: Line(line, *([] for _ in range(9))) for line in distinct_lines(text)})
-
-
-def read_rows(file: Path) -> list[dict[str, list[str]]]:
-    return list(map(orjson.loads, gzip.decompress(file.read_bytes()).splitlines()))
-
-
-def read_verses(file: Path, step: int = 1) -> list[Verse]:
-    verses = []
-    for row in read_rows(file)[::step]:
-        labelled = zip(row["lines"], row["scheme"], strict=True)
-        kept = [(line, label) for line, label in labelled if line.strip()]
-        lyric = unparsed("\n".join(line for line, _ in kept))
-        verses.append(Verse(list(map(ending_of, lyric.lines)), [label for _, label in kept]))
-    return verses
-
-
-def training_data(data: Path) -> tuple[list[Verse], list[Verse]]:
-    """Songs and poems."""
-    return (
-        read_verses(data / "gold/song_rhymes/dev.jsonl.gz"),
-        read_verses(data / "gold/chicago/train.jsonl.gz", _EVERY_NTH_POEM),
-    )
+_FOLDS = 6
 
 
 def _sound_examples(verses: Sequence[Verse]) -> list[tuple[Cues, bool]]:
@@ -88,11 +61,23 @@ def fit(songs: Sequence[Verse], poems: Sequence[Verse]) -> dict[str, dict[str, f
     return {"sound": sound, "setting": _regress(Setting._fields, examples)}
 
 
+def cross_validated(songs: Sequence[Verse], poems: Sequence[Verse]) -> Iterator[Decision]:
+    """Each song's lines up to 3 apart, judged by weights that were fitted without that song."""
+    for fold in range(_FOLDS):
+        others = [song for number, song in enumerate(songs) if number % _FOLDS != fold]
+        yield from line_pairs(songs[fold::_FOLDS], Model(fit(others, poems)).groups, 3)
+
+
 @click.command()
 @click.argument("data", type=click.Path(exists=True, file_okay=False, path_type=Path))
-def main(data: Path) -> None:
+@click.option("--cross-validate", is_flag=True, help="Score the method by song, and write nothing.")
+def main(data: Path, cross_validate: bool) -> None:
+    if cross_validate:
+        precision, recall, f1 = scores(cross_validated(*training_data(data)))
+        click.echo(f"precision {precision:.1f}, recall {recall:.1f}, F1 {f1:.1f}")
+        return
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    WEIGHTS_FILE.write_bytes(orjson.dumps(fit(*training_data(data)), option=options))
+    SCHEME_WEIGHTS.path.write_bytes(orjson.dumps(fit(*training_data(data)), option=options))
 
 
 if __name__ == "__main__":

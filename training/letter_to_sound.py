@@ -1,35 +1,25 @@
 """Fits the letter-to-sound model on CMUdict: `python -m training.letter_to_sound`."""
 
 import math
-import re
-import zlib
 from collections import Counter
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.neural_network import MLPClassifier
 
-from etl.features.sounds.dictionary import Phones, entries, look_up
-from etl.features.sounds.letter_to_sound import INPUT_COUNT, MODEL_FILE, Model, active_inputs
+from etl.features.sound import LETTER_TO_SOUND
+from etl.features.sound.letter_to_sound import INPUT_COUNT, Model, active_inputs
+from etl.features.sound.pronunciation import Phones, look_up
+from gold.rhyme import (
+    dictionary_words,
+    unstressed,
+)
 
 Odds = dict[tuple[str, Phones], float]
 
 _UNSEEN = (-4.0, -12.0, -14.0)  # log probability of a new reading with 0, 1 and 2 phones
 _RAREST_SOUND = 30
 _LEARNING_RATES = (2e-3, 2e-3, 2e-3, 1e-3, 3e-4)
-
-
-def dictionary_words(*, held_out: bool) -> list[str]:
-    """One word in twenty is kept for the benchmark. A word's inflections mostly go with it."""
-    return [
-        word
-        for word in entries()
-        if re.fullmatch("[a-z]+", word) and (zlib.crc32(word[:5].encode()) % 20 == 0) == held_out
-    ]
-
-
-def unstressed(phones: Phones) -> Phones:
-    return tuple(phone.rstrip("012") for phone in phones)
 
 
 def align(word: str, phones: Phones, odds: Odds) -> list[Phones] | None:
@@ -98,4 +88,4 @@ def fit(words: list[str]) -> Model:
 
 
 if __name__ == "__main__":
-    fit(dictionary_words(held_out=False)).save(MODEL_FILE)
+    fit(dictionary_words(held_out=False)).save(LETTER_TO_SOUND.path)

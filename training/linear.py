@@ -49,5 +49,5 @@ def fit(choices: Sequence[Choice], *, penalty: float, fewest_uses: int = 2) -> d
 def save(model: str, weights: dict[str, float], credit: Sequence[str]) -> None:
     content = {"credit": credit, "weights": weights}
     options = orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE
-    model_file(model).write_bytes(orjson.dumps(content, option=options))
-    print(f"{len(weights)} weights in {model_file(model)}")
+    model_file(model).path.write_bytes(orjson.dumps(content, option=options))
+    print(f"{len(weights)} weights in {model_file(model).path}")

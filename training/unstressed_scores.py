@@ -12,15 +12,17 @@ from typing import NamedTuple
 
 import click
 import numpy as np
+import pandas as pd
 
-from benchmarks.corpus import real_songs
 from etl.clean.cleaner import clean
-from etl.features.sounds import scores
-from etl.features.sounds.endings import ending_of
-from etl.features.sounds.scheme import shipped_model
-from etl.features.sounds.scores import CONSONANTS, STRESSED, UNSTRESSED, VOWELS, Table
-from etl.features.sounds.syllables import LONGEST_CODA, coda_score, syllables_of, unpack
-from training.end_rhyme import unparsed
+from etl.features.sound import CONSONANT_FILES, VOWEL_FILES, log_odds
+from etl.features.sound.endings import ending_of
+from etl.features.sound.log_odds import CONSONANTS, STRESSED, UNSTRESSED, VOWELS, Table
+from etl.features.sound.scheme import shipped_model
+from etl.features.sound.syllables import LONGEST_CODA, coda_score, syllables_of, unpack
+from gold.rhyme import (
+    unparsed,
+)
 
 _HEADING = """\
 # Natural-log odds for pairs of unstressed syllables, laid out like those for stressed ones.
@@ -76,15 +78,15 @@ class Counts:
             _log_odds(
                 _either_way(self.vowel_pairs),
                 self.vowel_pairs.sum() * np.outer(vowels, vowels),
-                scores.VOWEL_SCORES[STRESSED],
+                log_odds.VOWEL_SCORES[STRESSED],
             ),
             _log_odds(
                 _either_way(self.consonant_pairs),
                 aligned * np.outer(consonants, consonants),
-                scores.CONSONANT_SCORES[STRESSED],
+                log_odds.CONSONANT_SCORES[STRESSED],
             ),
             _log_odds(
-                self.unmatched, aligned * consonants * surplus, scores.UNMATCHED_SCORES[STRESSED]
+                self.unmatched, aligned * consonants * surplus, log_odds.UNMATCHED_SCORES[STRESSED]
             ),
         )
 
@@ -104,7 +106,7 @@ def _rhymed_ending(one: Line, other: Line) -> list[tuple[Syllable, Syllable]]:
     length = 1
     for count, (mine, theirs) in enumerate(pairs, 1):
         is_stressed = mine.is_stressed or theirs.is_stressed
-        score = scores.VOWEL_SCORES[STRESSED, mine.vowel, theirs.vowel]
+        score = log_odds.VOWEL_SCORES[STRESSED, mine.vowel, theirs.vowel]
         if score + coda_score(mine.coda, theirs.coda) < (0 if is_stressed else -1):
             break
         if is_stressed:
@@ -136,7 +138,7 @@ def count_sounds(texts: Iterable[str]) -> dict[int, Counts]:
 
 
 def _usable_texts(file: Path) -> Iterator[str]:
-    for song in real_songs(file, 10**6):
+    for song in pd.read_csv(file, dtype=str, keep_default_na=False).to_dict("records"):
         cleaned = clean(song["lyrics"], artist=song["artist"], title=song["title"])
         if cleaned.status == "ok":
             yield cleaned.text
@@ -155,9 +157,9 @@ def _write(file: Path, sounds: Iterable[str], table: Table, *first_columns: Tabl
 def main(data: Path) -> None:
     counts = count_sounds(_usable_texts(data / "genres.csv.gz"))
     vowels, consonants, unmatched = counts[UNSTRESSED].tables()
-    _write(scores.VOWEL_FILES[UNSTRESSED], VOWELS, vowels)
-    _write(scores.CONSONANT_FILES[UNSTRESSED], CONSONANTS, consonants, unmatched)
-    check = counts[STRESSED].tables()[0] - scores.VOWEL_SCORES[STRESSED]
+    _write(VOWEL_FILES[UNSTRESSED].path, VOWELS, vowels)
+    _write(CONSONANT_FILES[UNSTRESSED].path, CONSONANTS, consonants, unmatched)
+    check = counts[STRESSED].tables()[0] - log_odds.VOWEL_SCORES[STRESSED]
     click.echo(
         f"Counted {counts[UNSTRESSED].vowel_pairs.sum():,.0f} unstressed pairs. Counted the same "
         f"way, equal stressed vowels differ from the published scores by "

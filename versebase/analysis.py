@@ -1,50 +1,17 @@
 """One text's features and evidence as plain values, with no database."""
 
-from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
 
 from etl.analysis import Analysis, Given, analyze_texts
-from etl.family import Span
-from etl.registry import all_families
-
-
-def _grouped(spans: Sequence[Span]) -> list[list[list[int]]]:
-    groups: dict[int, list[list[int]]] = {}
-    for span in spans:
-        groups.setdefault(span.group, []).append([span.start, span.end])
-    return list(groups.values())
-
-
-def _connectives(spans: Sequence[Span]) -> list[dict[str, Any]]:
-    return [
-        {"span": [span.start, span.end], "sense_class": sense_class, "sense_type": sense_type}
-        for span in spans
-        for sense_class, _, sense_type in [span.label.partition(".")]
-    ]
-
-
-def _labelled(spans: Sequence[Span]) -> list[dict[str, Any]]:
-    return [{"span": [s.start, s.end], "group": s.group, "label": s.label} for s in spans]
-
-
-_SHAPES: dict[str, Callable[[Sequence[Span]], list[Any]]] = {
-    "connectives": _connectives,
-    "chains": _grouped,
-    "rhymes": _grouped,
-    "segments": lambda spans: [[span.start, span.end] for span in spans],
-    "end_rhymes": lambda spans: [span.group for span in spans],
-}
-
-
-def _shaped(kind: str, spans: Sequence[Span]) -> list[Any]:
-    return _SHAPES[kind](spans) if kind in _SHAPES else _labelled(spans)
+from etl.family import Evidence
+from etl.registry import all_families, declared_evidence
 
 
 def as_mapping(analysis: Analysis, file: str | None = None) -> dict[str, Any]:
     """What `analyze --json` prints. Values are rounded as the store's `real` columns are."""
-    found = dict.fromkeys(_SHAPES, ()) | analysis.evidence
+    kinds = {kind: Evidence(kind, kind) for kind in analysis.evidence} | declared_evidence()
     return {
         "file": file,
         "status": analysis.status,
@@ -54,13 +21,20 @@ def as_mapping(analysis: Analysis, file: str | None = None) -> dict[str, Any]:
             name: None if value is None else float(str(np.float32(value)))
             for name, value in analysis.features.items()
         },
-        "evidence": {kind: _shaped(kind, spans) for kind, spans in found.items()},
+        "evidence": {
+            kind: each.to_json(analysis.evidence.get(kind, ())) for kind, each in kinds.items()
+        },
+        "failures": analysis.failures,
     }
 
 
-def scalar_families() -> list[str]:
-    """Vectors are dear to compute, and no part of an analysis as users see it."""
-    return [name for name, family in all_families().items() if not family.has_vector]
+def analyzed_families() -> list[str]:
+    """Those with only a vector are left out: it is dear to compute, and no analysis shows it."""
+    return [
+        name
+        for name, family in all_families().items()
+        if family.features or family.evidence or not family.has_vector
+    ]
 
 
 def analyze(
@@ -76,5 +50,5 @@ def analyze(
     # A DataFrame gives NaN for a missing name.
     artist, title = (name if isinstance(name, str) else None for name in (artist, title))
     given = Given(text, artist, title)
-    (analysis,) = analyze_texts([given], cleaning=clean, families=scalar_families())
+    (analysis,) = analyze_texts([given], cleaning=clean, families=analyzed_families())
     return as_mapping(analysis)

@@ -4,15 +4,25 @@ import functools
 from collections.abc import Callable, Sequence
 
 from etl.annotate.lyric import Line, Lyric, distinct_lines
-from etl.annotate.pipeline import is_default_pipeline, load_pipeline, pipeline_version
-from etl.annotate.plain import annotate_plainly
+from etl.annotate.pipeline import (
+    is_default_pipeline,
+    load_pipeline,
+    pipeline_version,
+    run_pipeline,
+)
+from etl.annotate.spelling import DICTIONARY
 from etl.annotate.tokens import Tokenizer, TokenLine
 
 _VERSION = 1
+# Stored annotations and embeddings from before the dictionary was versioned used this one.
+_FIRST_DICTIONARY = "4686eddf"
 
 
 def annotator_version() -> str:
-    return f"{_VERSION}/{pipeline_version()}"
+    """Part of every family's version. Respelling reads the dictionary, so it is in here too."""
+    version = f"{_VERSION}/{pipeline_version()}"
+    spellings = DICTIONARY.version()
+    return version if spellings == _FIRST_DICTIONARY else f"{version}/{spellings}"
 
 
 @functools.cache
@@ -20,7 +30,7 @@ def load_annotator() -> tuple[Tokenizer, Callable[[Sequence[TokenLine]], list[Li
     pipeline = load_pipeline()
     tokenizer = Tokenizer(pipeline.tokenizer)
     if not is_default_pipeline():
-        return tokenizer, functools.partial(annotate_plainly, pipeline)
+        return tokenizer, functools.partial(run_pipeline, pipeline)
     from etl.annotate.fast import FastAnnotator
 
     return tokenizer, FastAnnotator(pipeline)

@@ -1,5 +1,6 @@
 """An annotated lyric: the one input that every family shares."""
 
+import copy
 import re
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
@@ -10,6 +11,8 @@ from typing import Any, NamedTuple, TypeVar
 from etl.annotate.spelling import WORD, standard_word, straighten
 
 Shared = TypeVar("Shared")
+
+ENGLISH = "en"
 
 _LINE = re.compile(r"\S(?:[^\n]*\S)?")
 # A single line longer than this is a text whose line breaks were lost.
@@ -107,6 +110,7 @@ class Lyric:
     ) -> None:
         spans = line_spans(text)
         self.text = text
+        self.language = ENGLISH  # its ISO 639-1 code
         self.song = song or SongContext()
         self.lines = [distinct[text[start:end]] for start, end in spans]
         self.offsets = [start for start, _ in spans]
@@ -142,6 +146,12 @@ class Lyric:
     @cached_property
     def standard_words(self) -> list[str]:
         return [word for line in self.lines for word in line.standard_words]
+
+    def of_song(self, song: SongContext) -> "Lyric":
+        """The same annotation as the words of that song. Several songs may have one text."""
+        lyric = copy.copy(self)
+        lyric.song = song
+        return lyric
 
     def shared(self, work: Callable[["Lyric"], Shared]) -> Shared:
         """`work(self)`, done once however many families ask for it."""

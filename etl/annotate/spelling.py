@@ -6,7 +6,9 @@ import re
 
 import orjson
 
-from etl.resources.packaged import package_file
+from etl.resources.requirements import DataFile
+
+DICTIONARY = DataFile("resources/en.json.gz", package="spellchecker")
 
 # An outer apostrophe belongs to a word where it marks dropped letters, not a quotation.
 WORD = re.compile(
@@ -88,8 +90,7 @@ def straighten(text: str) -> str:
 @functools.cache
 def dictionary() -> frozenset[str]:
     """pyspellchecker's English words, read from its file: the checker itself loads slowly."""
-    file = package_file("spellchecker", "resources/en.json.gz")
-    return frozenset(orjson.loads(gzip.decompress(file.read_bytes())))
+    return frozenset(orjson.loads(gzip.decompress(DICTIONARY.path.read_bytes())))
 
 
 @functools.lru_cache(maxsize=1 << 17)
@@ -106,3 +107,21 @@ def standard_word(word: str) -> str:
     if word.endswith("in") and word not in dictionary() and word + "g" in dictionary():
         return word + "g"
     return word
+
+
+def _respelled_word(match: re.Match[str]) -> str:
+    written = match[0]
+    lower = written.lower()
+    if lower in FUSED:
+        standard = " ".join(word for _, word in FUSED[lower]).replace(" n't", "n't")
+    else:
+        standard = standard_word(lower)
+    if standard == lower:
+        return written
+    return standard.upper() if written.isupper() else standard
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def respelled(chunk: str) -> str:
+    """A run without spaces, for scorers that read text, not tokens: "LOVIN’!" is "LOVING!"."""
+    return WORD.sub(_respelled_word, straighten(chunk))

@@ -46,7 +46,7 @@ class Tokenizer:
         self._spacy = spacy_tokenizer
         self._pieces = functools.lru_cache(maxsize=1 << 17)(self._cut)
 
-    def _plain(self, text: str, offset: int) -> list[Piece]:
+    def _as_written(self, text: str, offset: int) -> list[Piece]:
         return [
             Piece(offset + token.idx, offset + token.idx + len(token), token.text, token.norm_)
             for token in self._spacy(text)
@@ -71,17 +71,17 @@ class Tokenizer:
         for match in WORD.finditer(chunk):
             lower = match[0].lower()
             if lower in FUSED or (standard_word(lower) != lower and not _INITIAL.match(chunk)):
-                pieces += self._plain(chunk[done : match.start()], done)
+                pieces += self._as_written(chunk[done : match.start()], done)
                 pieces += self._respelled(match[0], match.start())
                 done = match.end()
-        return (*pieces, *self._plain(chunk[done:], done))
+        return (*pieces, *self._as_written(chunk[done:], done))
 
     def _line(self, text: str) -> TokenLine:
         line = TokenLine(text, [], [], [], [])
-        plain = straighten(text)
-        if _is_headline(plain) and len(plain.lower()) == len(plain):
-            plain = plain.lower()
-        for chunk in _CHUNK.finditer(plain):
+        shown = straighten(text)
+        if _is_headline(shown) and len(shown.lower()) == len(shown):
+            shown = shown.lower()
+        for chunk in _CHUNK.finditer(shown):
             offset = chunk.start()
             for start, end, form, model_norm in self._pieces(chunk[0]):
                 line.starts.append(offset + start)

@@ -32,6 +32,7 @@ _STATUSES = """
     with failures as (
         select distinct on (text_id) text_id, family || ': ' || reason as reason
         from features.failures
+        where fails_song
         order by text_id, family
     )
     select
@@ -50,6 +51,11 @@ _STATUSES = """
     left join lyrics.choices using (song_id)
     left join failures using (text_id)
     group by 1, 2
+"""
+_PLUG_IN_FAILURES = """
+    select family, count(*) from features.failures join lyrics.choices using (text_id)
+    where status = 'ok' and text_id not in (select text_id from features.failures where fails_song)
+    group by family order by family
 """
 _UNUSABLE = (
     "no_lyrics", "instrumental", "excerpt", "not_lyrics", "other_language", "conflict", "failed",
@@ -72,6 +78,10 @@ def funnel(connection: Connection) -> list[Step]:
         for reason, count in connection.execute(_REJECTIONS):
             rejections[unquoted(reason)] += count
         statuses = connection.execute(_STATUSES).fetchall()
+        lacking = [
+            Step("usable, with NULLs", count, f"the plug-in {family} failed: see features.failures")
+            for family, count in connection.execute(_PLUG_IN_FAILURES)
+        ]
 
     def reasons(status: str) -> Counter[str]:
         return Counter({reason: count for name, reason, count in statuses if name == status})
@@ -88,7 +98,7 @@ def funnel(connection: Connection) -> list[Step]:
         steps.append(Step("waiting", waiting, "not yet cleaned: run `versebase etl`"))
     for status in _UNUSABLE:
         steps += _by_reason(status, reasons(status))
-    return [*steps, Step("usable", reasons("ok").total())]
+    return [*steps, Step("usable", reasons("ok").total()), *lacking]
 
 
 def _by_reason(name: str, counts: Counter[str]) -> list[Step]:

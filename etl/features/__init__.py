@@ -1,1 +1,1 @@
-"""The built-in feature families. Each module with a `FAMILY` in this package is one."""
+"""The built-in families, by subject. Each module with a `FAMILY` is one."""

@@ -34,4 +34,5 @@ FAMILY = Family(
     compute=compute,
     version=1,
     keyed_by="song",
+    languages=None,
 )

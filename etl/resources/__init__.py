@@ -1,1 +1,1 @@
-"""Lexicon files: those inside installed packages, and those that a user downloads."""
+"""What a family needs beside its code: data files, packages, and lexicons that a user downloads."""

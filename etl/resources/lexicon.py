@@ -1,19 +1,24 @@
-"""A lexicon that has terms of its own, and so is downloaded only when a user asks."""
+"""Lexicons with terms of their own, downloaded only when a user asks and checked against pins."""
 
+import logging
 import os
+import shutil
 import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
-from etl.family import Unavailable
+from etl.resources.requirements import Unavailable
 from lyricsdb import settings
+from lyricsdb.errors import UserError
 
 Content = TypeVar("Content")
+Value = TypeVar("Value")
 
 GITHUB = "https://raw.githubusercontent.com"
 _GZIP_TRAILER_BYTES = 8
+_LONGEST_STEM = 40
 
 
 def lexicon_folder() -> Path:
@@ -88,3 +93,55 @@ class Lexicon(Generic[Content]):
 
     def _unavailable(self, cause: str) -> Unavailable:
         return Unavailable(f"{cause}. Run `versebase resources fetch {self.name}`.")
+
+
+def _download(base_url: str, name: str, checksum: str, folder: Path) -> Path:
+    import pooch
+
+    # Its log repeats the address, which for a mirror may hold a password.
+    pooch.get_logger().setLevel(logging.WARNING)
+    downloader = pooch.HTTPDownloader(timeout=60)
+    try:
+        return Path(pooch.retrieve(f"{base_url}/{name}", checksum, name, folder, None, downloader))
+    except OSError as error:
+        if error.errno:  # the disk's, not the network's
+            raise
+        response = getattr(error, "response", None)
+        cause = type(error).__name__ if response is None else f"HTTP {response.status_code}"
+        raise UserError(
+            f"Could not download {name} ({cause}).\n"
+            "Check the network or --mirror, and run the command again."
+        ) from error
+    except ValueError as error:
+        raise UserError(
+            f"The download of {name} does not have the pinned checksum, and was discarded.\n"
+            "Try again, or use another --mirror."
+        ) from error
+
+
+def fetch(lexicon: Lexicon[Any], mirror: str | None = None) -> None:
+    """A file enters the lexicon folder whole or not at all, and a second run resumes."""
+    from filelock import FileLock
+
+    folder = lexicon_folder()
+    folder.mkdir(parents=True, exist_ok=True)
+    staging = folder / f".{lexicon.name}.partial"
+    base_url = (mirror or lexicon.url).rstrip("/")
+    with FileLock(folder / ".lock"):
+        paths = [_download(base_url, *entry, staging) for entry in lexicon.downloads.items()]
+        if lexicon.combine:
+            combined = staging / lexicon.files[0]
+            combined.write_bytes(lexicon.combine([path.read_bytes() for path in paths]))
+        for name in lexicon.files:
+            (staging / name).replace(folder / name)
+        shutil.rmtree(staging)
+
+
+def most_specific(entries: Mapping[str, Value], word: str) -> Value | None:
+    """The entry for the word itself, or else for its longest stem, such as `hear*`."""
+    if word in entries:
+        return entries[word]
+    for end in range(min(len(word), _LONGEST_STEM), 0, -1):
+        if (stem := word[:end] + "*") in entries:
+            return entries[stem]
+    return None

@@ -45,7 +45,7 @@ def find_backlog(connection: Connection, versions: Mapping[str, str]) -> int:
                 group by choices.text_id
             ), failed as (
                 select text_id, array_agg(family) as families from features.failures
-                group by text_id
+                where fails_song group by text_id
             )
             select text_id, lacking.families from lacking left join failed using (text_id)
             where not lacking.families <@ coalesce(failed.families, '{{}}')

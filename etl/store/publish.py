@@ -22,6 +22,9 @@ _KEYS: dict[str, Columns] = {
         "input_id": ("int8", "Hash of the text and context that the values were computed from."),
     },
 }
+# Declarations that are published under their own names.
+_OF_A_FAMILY = ("name", "description", "keyed_by", "has_vector", "in_default_models")
+_OF_A_FEATURE = ("name", "description", "citation", "departure", "low", "high", "depends_on_length")
 _RETIRED = "No longer computed. Kept, without new values, because a view depends on it."
 
 
@@ -115,28 +118,25 @@ def publish(
         connection.execute("delete from features.catalog where family <> all(%s)", [list(kept)])
         taken = {place for (place,) in connection.execute("select position from features.catalog")}
         positions = (place for place in itertools.count(1) if place not in taken)
-        copy_rows(
-            connection,
-            "features.families",
-            ["name", "description", "keyed_by", "has_vector", "version", "skip_reason"],
-            [
-                (f.name, f.description, f.keyed_by, f.has_vector, entry.version, entry.skip_reason)
-                for entry in installed
-                for f in [entry.family]
-            ],
-        )
-        declared = ["name", "description", "citation", "departure", "low", "high"]
-        declared.append("depends_on_length")
-        features = [(e.family.name, feature) for e in installed for feature in e.family.features]
-        copy_rows(
-            connection,
-            "features.catalog",
-            ["position", "family", "feature_sets", *declared],
-            [
-                (position, family, list(feature.sets), *(getattr(feature, d) for d in declared))
-                for position, (family, feature) in zip(positions, features, strict=False)
-            ],
-        )
+        families = [
+            {name: getattr(entry.family, name) for name in _OF_A_FAMILY}
+            | {"languages": entry.family.languages and list(entry.family.languages)}
+            | {"version": entry.version, "skip_reason": entry.skip_reason}
+            for entry in installed
+        ]
+        catalog = [
+            {name: getattr(feature, name) for name in _OF_A_FEATURE}
+            | {
+                "family": entry.family.name,
+                "feature_sets": list(feature.sets),
+                "position": next(positions),
+            }
+            for entry in installed
+            for feature in entry.family.features
+        ]
+        for table, rows in (("features.families", families), ("features.catalog", catalog)):
+            if rows:
+                copy_rows(connection, table, list(rows[0]), [list(row.values()) for row in rows])
         connection.execute(
             "delete from features.failures where not exists (select from features.families "
             "where families.name = failures.family and families.version = failures.version)"

@@ -5,15 +5,17 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import Any
 
+import psycopg
 from psycopg import sql
 
 from etl.annotate.lyric import Lyric
-from etl.compute import Computed
+from etl.compute import Computed, Failure, undefined
 from etl.family import Family, Findings
 from etl.registry import all_families
 from etl.store.publish import family_columns, family_table, key_column
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
 
 _FIXED_TABLES = {
     "annotations": {"text_id": "int8", "version": "text", "arrays": "bytea"},
@@ -22,7 +24,8 @@ _FIXED_TABLES = {
     | {"labels": "text[]"},
     "terms": {"text_id": "int8", "model": "text", "family": "text"}
     | {"terms": "text[]", "counts": "int4[]"},
-    "failures": {"text_id": "int8", "family": "text", "version": "text", "reason": "text"},
+    "failures": {"text_id": "int8", "family": "text", "version": "text"}
+    | {"reason": "text", "fails_song": "bool"},
 }
 
 
@@ -39,8 +42,7 @@ class Rows:
     def add_values(self, family: Family, keys: tuple[int, ...], result: Computed) -> None:
         row: tuple[Any, ...] = (*keys, self._versions[family.name], *result.values)
         if family.has_vector:
-            vector = result.findings.vector
-            row = (*row, None if vector is None else list(map(float, vector)))
+            row = (*row, result.findings.vector)
         self._rows[family.name].append(row)
         self._replaced_keys[family.name].append(keys[0])
 
@@ -56,11 +58,17 @@ class Rows:
             row_ = (text_id, model, family.name, list(counts), list(counts.values()))
             self._rows["terms"].append(row_)
 
-    def add_failure(self, family: Family, text_id: int, key: int, reason: str) -> None:
-        self._replaced_keys[family.name].append(key)
+    def add_failure(
+        self, family: Family, text_id: int, keys: tuple[int, ...], failure: Failure
+    ) -> None:
+        if failure.fails_song:
+            self._replaced_keys[family.name].append(keys[0])
+        else:
+            self.add_values(family, keys, undefined(family))
         if (text_id, family.name) not in self._failed:
             self._failed.add((text_id, family.name))
-            row = (text_id, family.name, self._versions[family.name], reason)
+            version = self._versions[family.name]
+            row = (text_id, family.name, version, failure.reason, failure.fails_song)
             self._rows["failures"].append(row)
 
     def commit(self, connection: Connection, families_by_text: Mapping[int, list[str]]) -> None:
@@ -78,7 +86,17 @@ class Rows:
                     name: type_
                     for name, (type_, _) in family_columns(all_families()[table]).items()
                 }
-                copy_rows(connection, f"features.{table}", [*types], rows, types=[*types.values()])
+                try:
+                    copy_rows(
+                        connection, f"features.{table}", [*types], rows, types=[*types.values()]
+                    )
+                except psycopg.errors.UniqueViolation as clash:
+                    if table not in ("evidence", "terms"):
+                        raise
+                    raise UserError(
+                        f"Two families return {table} of one name. {clash.diag.message_detail}\n"
+                        "Rename it in the plug-in."
+                    ) from clash
 
     def _delete_replaced(
         self, connection: Connection, families_by_text: Mapping[int, list[str]]

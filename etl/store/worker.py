@@ -2,8 +2,8 @@
 
 import contextlib
 import gc
-from collections import defaultdict
 from collections.abc import Iterator
+from typing import NamedTuple
 
 from etl.annotate.annotator import annotator_version
 from etl.annotate.lyric import Lyric, SongContext
@@ -17,8 +17,13 @@ from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 
-# The keys of a family's row, and the context to compute it in.
-Target = tuple[tuple[int, ...], SongContext]
+
+class _Target(NamedTuple):
+    """What one row of a family's table is computed from."""
+
+    text_id: int
+    keys: tuple[int, ...]
+    lyric: Lyric | Failure
 
 
 @contextlib.contextmanager
@@ -66,32 +71,34 @@ def _lyrics(connection: Connection, text_ids: list[int], rows: Rows) -> dict[int
     return lyrics
 
 
-def _songs(connection: Connection, text_ids: list[int]) -> dict[int, list[Target]]:
-    songs: dict[int, list[Target]] = defaultdict(list)
-    for text_id, song_id, input_id, context in connection.execute(
-        "select text_id, song_id, input_id, context from lyrics.choices "
-        "where status = 'ok' and text_id = any(%s::int8[])",
-        [text_ids],
+def _targets(
+    connection: Connection, lyrics: dict[int, Lyric | Failure]
+) -> dict[str, list[_Target]]:
+    """For the families keyed by text, and for those keyed by song."""
+    songs = []
+    for text_id, song_id, input_id, language, context in connection.execute(
+        "select text_id, song_id, input_id, language, context from lyrics.choices "
+        "where status = 'ok' and text_id = any(%s::int8[]) order by text_id",
+        [list(lyrics)],
     ):
-        songs[text_id].append(((song_id, input_id), SongContext.from_json(context)))
-    return songs
+        lyric = lyrics[text_id]
+        if isinstance(lyric, Lyric):
+            lyric.language = language
+            lyric = lyric.of_song(SongContext.from_json(context))
+        songs.append(_Target(text_id, (song_id, input_id), lyric))
+    texts = [_Target(text_id, (text_id,), lyric) for text_id, lyric in lyrics.items()]
+    return {"text": texts, "song": songs}
 
 
-def _compute_into(
-    rows: Rows, family: Family, text_id: int, lyric: Lyric | Failure, target: Target
-) -> None:
-    keys, context = target
-    if isinstance(lyric, Failure):
-        rows.add_failure(family, text_id, keys[0], lyric.reason)
-        return
-    lyric.song = context
-    result = compute(family, lyric)
-    if isinstance(result, Failure):
-        rows.add_failure(family, text_id, keys[0], result.reason)
-        return
-    rows.add_values(family, keys, result)
-    if family.keyed_by == "text":
-        rows.add_findings(family, text_id, lyric, result.findings)
+def _compute_into(rows: Rows, family: Family, targets: list[_Target]) -> None:
+    results = compute(family, [target.lyric for target in targets])
+    for (text_id, keys, lyric), result in zip(targets, results, strict=True):
+        if isinstance(result, Failure):
+            rows.add_failure(family, text_id, keys, result)
+            continue
+        rows.add_values(family, keys, result)
+        if family.keyed_by == "text" and isinstance(lyric, Lyric):
+            rows.add_findings(family, text_id, lyric, result.findings)
 
 
 # As a decorator, so that the batch's objects are gone before the collector resumes.
@@ -101,16 +108,13 @@ def compute_batch(database: Database, batch: Batch) -> int:
     _check_versions(batch)
     text_ids = list(batch.families_by_text)
     rows = Rows(batch.versions)
-    no_song = SongContext()
     with database.connect(create=False) as connection:
-        lyrics = _lyrics(connection, text_ids, rows)
-        songs = _songs(connection, text_ids)
+        targets = _targets(connection, _lyrics(connection, text_ids, rows))
         # Family by family, which keeps each one's code and tables in the processor's cache.
         for name, family in all_families().items():
-            for text_id, lyric in lyrics.items():
-                if name in batch.families_by_text[text_id]:
-                    by_song = family.keyed_by == "song"
-                    for target in songs[text_id] if by_song else [((text_id,), no_song)]:
-                        _compute_into(rows, family, text_id, lyric, target)
+            wanted = [
+                t for t in targets[family.keyed_by] if name in batch.families_by_text[t.text_id]
+            ]
+            _compute_into(rows, family, wanted)
         rows.commit(connection, batch.families_by_text)
     return len(text_ids)

@@ -80,11 +80,17 @@ terms = table(
 
 failures = table(
     "features.failures",
-    "One row for each text on which a family failed. Its songs have the status failed.",
+    "One row for each text on which a family failed.",
     key("text_id", sa.BigInteger, "The text."),
     key("family", sa.Text, "The family."),
     required("version", sa.Text, "The version that failed. Another version tries again."),
     required("reason", sa.Text, "The error."),
+    required(
+        "fails_song",
+        sa.Boolean,
+        "True if its songs have the status failed. A plug-in's error only makes its values NULL.",
+        server_default=sa.true(),
+    ),
 )
 
 builds = table(

@@ -3,7 +3,7 @@ from collections import defaultdict
 import pytest
 
 from etl.annotate.annotator import annotate
-from etl.features.coreference import FAMILY
+from etl.features.discourse.coreference import FAMILY
 
 
 def findings(text):

@@ -5,9 +5,9 @@ import pytest
 from benchmarks.discourse import conll, detection, senses
 from etl.features.discourse import connectives
 from etl.features.discourse.weights import load_weights
+from gold.discourse import read_gold
 from tests.shared_data import shared
 from training.connectives import train
-from training.gold import read_gold
 
 
 @pytest.fixture(scope="module")

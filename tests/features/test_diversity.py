@@ -4,7 +4,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from etl.features import diversity, readability
+from etl.features.sound import readability
+from etl.features.wording import diversity
 from tests.features.verses import tagged, values_of
 
 

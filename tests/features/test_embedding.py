@@ -1,13 +1,14 @@
-"""The embedding family. Tests of the real model run where it is cached, and download nothing."""
+"""The embedding family. The default model is downloaded if it is not cached, as for a user."""
 
 import sys
+from pathlib import Path
 
 import numpy as np
 import pytest
+from huggingface_hub import try_to_load_from_cache
 
 from etl.family import Unavailable
-from etl.features.embedding import FAMILY
-from etl.resources.encoder import SETTING
+from etl.features.embedding import FAMILY, SETTING
 from lyricsdb.errors import UserError
 from tests.features.verses import lyric_of
 
@@ -16,13 +17,14 @@ MODEL = "Xenova/all-MiniLM-L6-v2"
 
 @pytest.fixture
 def model_folder(monkeypatch):
-    pytest.importorskip("onnxruntime")
-    hub = pytest.importorskip("huggingface_hub")
-    weights = hub.try_to_load_from_cache(MODEL, "onnx/model_quantized.onnx")
-    if not isinstance(weights, str):
-        pytest.skip(f"needs {MODEL} in the Hugging Face cache")
-    monkeypatch.setenv(SETTING, MODEL)
-    return weights.removesuffix("onnx/model_quantized.onnx")
+    monkeypatch.delenv(SETTING)
+    model_version()
+    return str(Path(try_to_load_from_cache(MODEL, "tokenizer.json")).parent)
+
+
+def model_version():
+    (model,) = FAMILY.requires
+    return model.version()
 
 
 def vector(text):
@@ -32,21 +34,20 @@ def vector(text):
 def test_off_is_unavailable(monkeypatch):
     monkeypatch.setenv(SETTING, "off")
     with pytest.raises(Unavailable, match="is off"):
-        FAMILY.resources()
+        model_version()
 
 
 def test_without_the_extra_it_says_what_to_install(monkeypatch, tmp_path):
     monkeypatch.setenv(SETTING, str(tmp_path))
     monkeypatch.setitem(sys.modules, "onnxruntime", None)
     with pytest.raises(Unavailable, match=r"\.\[embeddings\]"):
-        FAMILY.resources()
+        model_version()
 
 
 def test_a_folder_without_a_working_model(monkeypatch, tmp_path):
-    pytest.importorskip("onnxruntime")
     monkeypatch.setenv(SETTING, str(tmp_path))
     with pytest.raises(Unavailable, match=r"has no tokenizer\.json"):
-        FAMILY.resources()
+        model_version()
     (tmp_path / "tokenizer.json").write_text("{")
     (tmp_path / "model.onnx").write_text("")
     with pytest.raises(UserError, match="does not load"):
@@ -54,9 +55,9 @@ def test_a_folder_without_a_working_model(monkeypatch, tmp_path):
 
 
 def test_a_folder_and_the_hub_give_the_same_version(model_folder, monkeypatch):
-    from_hub = FAMILY.resources()
+    from_hub = model_version()
     monkeypatch.setenv(SETTING, model_folder)
-    assert FAMILY.resources() == from_hub
+    assert model_version() == from_hub
 
 
 def test_lyrics_on_one_subject_lie_close(model_folder):

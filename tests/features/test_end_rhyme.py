@@ -5,12 +5,18 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from benchmarks.rhyme import line_pairs, scores
-from etl.features import alliteration, end_rhyme
-from etl.features.sounds.scheme import WEIGHTS_FILE, shipped_model
+from etl.features.sound import SCHEME_WEIGHTS, alliteration, end_rhyme
+from etl.features.sound.scheme import shipped_model
+from gold.rhyme import (
+    line_pairs,
+    read_verses,
+    scores,
+    training_data,
+    unparsed,
+)
 from tests.features.verses import values_of
 from tests.shared_data import shared
-from training.end_rhyme import fit, read_verses, training_data, unparsed
+from training.end_rhyme import fit
 
 
 def spans(text):
@@ -93,7 +99,7 @@ def test_beats_rhyme_analyzer_on_unseen_poems():
 
 def test_training_rebuilds_the_shipped_weights():
     fitted = fit(*training_data(shared("gold").parent))
-    for stage, weights in orjson.loads(WEIGHTS_FILE.read_bytes()).items():
+    for stage, weights in orjson.loads(SCHEME_WEIGHTS.path.read_bytes()).items():
         assert fitted[stage] == pytest.approx(weights, abs=0.05)
 
 

@@ -1,7 +1,7 @@
 import pytest
 
 from etl.annotate.annotator import annotate
-from etl.features import entity_density, entity_grid
+from etl.features.discourse import entity_density, entity_grid
 from etl.features.discourse.sentences import Sentences
 
 # Built like Table 3.4 of the thesis: S S X in the first row, - O - in the second.

@@ -6,20 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
-from etl.features import (
-    afinn,
-    chunks,
-    imagery,
-    nonstandard_words,
-    opinion,
-    parts_of_speech,
-    pronouns,
-    sentistrength,
-    slang,
-    vader,
-)
-from etl.features.lexical.strength_rules import line_strengths
-from etl.resources.sentistrength import SENTISTRENGTH
+from etl.features.sentiment import afinn, imagery, opinion, sentistrength, vader
+from etl.features.sentiment.sentistrength import SENTISTRENGTH, line_strengths
+from etl.features.syntax import chunks, parts_of_speech, pronouns
+from etl.features.wording import nonstandard_words, slang
 from tests.features.lexicons import write_lexicons
 from tests.features.verses import tagged, values_of
 

@@ -2,7 +2,7 @@ import pytest
 
 from etl.annotate.annotator import annotate
 from etl.features.discourse.inventory import CLASS_OF, USUAL_TYPE
-from etl.features.relations import FAMILY
+from etl.features.discourse.relations import FAMILY
 
 # Like the thesis's example: "so" only strengthens an adverb, while "but" and "when" join clauses.
 VERSE = "I know the tide turns so slowly\nBut when I hear the ferry\nWe wave from the pier"

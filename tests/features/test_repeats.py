@@ -7,10 +7,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from etl.annotate.lyric import Lyric, Section, SongContext
-from etl.features import blocks, echoisms, repetition, song_form
-from etl.features.repeats.alignment import find_blocks
+from etl.features.sound import echoisms
+from etl.features.structure import blocks, repetition, song_form
+from etl.features.structure.alignment import find_blocks
+from gold.rhyme import (
+    unparsed,
+)
 from tests.features.verses import line_of, lyric_of, values_of
-from training.end_rhyme import unparsed
 
 
 def stanzas_of(*stanzas):

@@ -10,13 +10,15 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import pytest
 
 from etl.family import Unavailable
-from etl.registry import installed_families
-from etl.resources.fetching import LEXICONS, fetch
-from etl.resources.opinion import OPINION
-from etl.resources.urban import URBAN
+from etl.features.sentiment.opinion import OPINION
+from etl.features.wording.slang import URBAN
+from etl.registry import downloadable_lexicons, installed_families
+from etl.resources.lexicon import fetch
 from lyricsdb.errors import UserError
 from tests.features.lexicons import write_lexicons
 from tests.shared_data import shared
+
+LEXICONS = downloadable_lexicons()
 
 
 @pytest.fixture

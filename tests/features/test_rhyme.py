@@ -8,11 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.rhyme import correlations
-from etl.features import rhyme
-from etl.features.sounds.scores import UNSTRESSED, VOWELS
+from etl.features.sound import rhyme
+from etl.features.sound.log_odds import UNSTRESSED, VOWELS
+from gold.rhyme import (
+    unparsed,
+)
 from tests.features.verses import values_of
 from tests.shared_data import shared
-from training.end_rhyme import unparsed
 from training.unstressed_scores import count_sounds
 
 # Each stanza holds one kind of rhyme, and nothing else in it scores above the anchor's 1.

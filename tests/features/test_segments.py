@@ -4,9 +4,9 @@ import pytest
 
 from benchmarks.discourse import nltk_boundaries
 from etl.annotate.annotator import annotate
+from etl.features.discourse.segments import FAMILY
 from etl.features.discourse.tiling import boundaries
-from etl.features.lexical.stop_words import stop_words
-from etl.features.segments import FAMILY
+from etl.features.wording.word_lists import stop_words
 
 SEA = ["salt wave sail gull harbour anchor tide"] * 5
 FARM = ["barn wheat plough goat meadow tractor hay"] * 5

@@ -3,8 +3,8 @@
 import pytest
 
 from benchmarks import chunks as benchmark
-from etl.features import chunks, parts_of_speech, pronouns
-from etl.features.lexical.chunker import chunk_line
+from etl.features.syntax import chunks, parts_of_speech, pronouns
+from etl.features.syntax.chunks import chunk_line
 from tests.features.verses import line_of, lyric_of, tagged, values_of
 from tests.shared_data import shared
 

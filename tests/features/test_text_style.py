@@ -4,7 +4,8 @@ import pytest
 
 from etl.annotate.annotator import annotate
 from etl.annotate.lyric import SongContext
-from etl.features import acoustic, bag_of_words, pace, text_style
+from etl.features import acoustic
+from etl.features.wording import bag_of_words, pace, text_style
 from tests.features.verses import lyric_of, values_of
 
 # 6 + 6 + 6 + 4 = 22 tokens, 13 of them distinct, of 22 + 18 + 22 + 11 = 73 characters.

@@ -1,13 +1,21 @@
 """A result may change only with its version, since a stored value is renewed only then."""
 
 import json
+import subprocess
+import sys
+from pathlib import Path
 
 import pytest
 
+from etl.annotate import annotator
 from etl.annotate.annotator import annotate, annotator_version
-from etl.features import diversity
+from etl.family import DataFile
+from etl.features.wording import diversity
+from etl.registry import all_families
 from etl.versions import installed_versions
 from tests.pinned import pins
+
+ROOT = Path(__file__).parents[2]
 
 
 @pytest.fixture(autouse=True)
@@ -50,3 +58,24 @@ def test_renewing_the_pins_does_not_accept_a_change_under_the_same_version(tmp_p
     (complaint,) = pins.add_pins(file, ["diversity"])
     assert "raise the family's `version`" in complaint
     assert file.read_text() == before
+
+
+def test_every_file_that_a_family_reads_is_in_its_version():
+    command = [sys.executable, "-m", "tests.pinned.unversioned"]
+    found = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True)
+    assert found.stdout == "", "Add these to the family's `requires`."
+
+
+def test_another_spelling_dictionary_changes_every_family(tmp_path, monkeypatch):
+    before = installed_versions()
+    (tmp_path / "words").write_text("other words")
+    monkeypatch.setattr(annotator, "DICTIONARY", DataFile(tmp_path / "words"))
+    assert [name for name, now in installed_versions().items() if now == before[name]] == [
+        "cleaner"
+    ]
+
+
+def test_every_family_module_is_found_in_the_order_of_the_names():
+    modules = (ROOT / "etl" / "features").rglob("*.py")
+    names = sorted(file.stem for file in modules if "\nFAMILY = " in file.read_text("utf-8"))
+    assert list(all_families()) == names

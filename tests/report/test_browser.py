@@ -5,8 +5,8 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.report.reading import SCRIPT
+from versebase.explain.explanation import Explanation, Value
 from versebase.explain.page import songs_page
-from versebase.explain.song import Song, Value
 
 WIDTHS = (1400, 360)
 
@@ -57,7 +57,7 @@ def test_each_layer_of_a_song_switches_on_and_off(visit, trained, invoke, tmp_pa
         for switch in switches:
             switch.check()
             seen.add(page.evaluate(looks))
-        assert len(seen) == 7
+        assert len(seen) == len(switches) + 1 == 10
         page.uncheck("[name=rhymes]")
         page.locator(".end_rhymes").first.hover()
         assert page.locator(".related").all_inner_texts() == ["sleet", "feet"]
@@ -66,7 +66,7 @@ def test_each_layer_of_a_song_switches_on_and_off(visit, trained, invoke, tmp_pa
 
 def test_a_long_feature_name_does_not_hide_its_percentile(visit, tmp_path):
     value = Value("imagery_consciousness_alteration_ratio", "imagery", "", 0.0419, 0.00683, 98, 3)
-    song = Song("T", None, "ok", None, "la", {}, [value], None, compared_with="the others")
+    song = Explanation("T", None, "ok", None, "la", {}, [value], None, compared_with="the others")
     (tmp_path / "song.html").write_bytes(songs_page([song], []))
     with visit(tmp_path / "song.html") as page:
         assert page.locator("aside .scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -14,8 +14,8 @@ from lyricsdb.errors import UserError
 from lyricsdb.process.spreadsheet import write_csv
 from tests.report.reading import SCRIPT, text_of
 from versebase.dbt_runner import run_dbt
+from versebase.explain.explanation import Explanation
 from versebase.explain.layout import lay_out, letters, marks_of
-from versebase.explain.song import Song
 from versebase.explain.stored import standings, stored_song
 from versebase.explain.terminal import print_song
 
@@ -125,6 +125,6 @@ def test_show_tells_which_versions_agreed(db, tmp_path, invoke):
 def test_two_chains_that_end_together_do_not_read_as_one_number(capsys):
     chains = [Span(0, 12, 0), Span(9, 12, 1)]
     print_song(
-        Song("T", None, "ok", None, "a kite of it", {"chains": chains}, [], None), ["chains"]
+        Explanation("T", None, "ok", None, "a kite of it", {"chains": chains}, [], None), ["chains"]
     )
     assert "it₁,₂" in capsys.readouterr().out

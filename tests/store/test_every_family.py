@@ -13,7 +13,10 @@ from sklearn.pipeline import make_pipeline
 import versebase
 from etl.reference import reference
 from etl.registry import all_families
-from tests.shared_data import FOLDER
+from tests.features.lexicons import write_lexicons
+from tests.features.verses import lyric_of
+from tests.shared_data import shared
+from versebase.analysis import analyzed_families
 from versebase.demo import demo_songs
 
 LYRICS = [song.lyrics for song in demo_songs() if song.status == "ok"]
@@ -30,14 +33,18 @@ ODD_TEXTS = {
 }
 
 
+@pytest.fixture(params=["invented", "published"])
+def lexicons(request, tmp_path, monkeypatch):
+    folder = write_lexicons(tmp_path) if request.param == "invented" else shared("lexicons")
+    monkeypatch.setenv("VERSEBASE_RESOURCES", str(folder))
+
+
 @pytest.mark.parametrize("kind", ODD_TEXTS)
-def test_values_are_in_range_or_undefined_and_evidence_lies_in_the_text(kind, monkeypatch):
-    if (FOLDER / "lexicons").exists():
-        monkeypatch.setenv("VERSEBASE_RESOURCES", str(FOLDER / "lexicons"))
+def test_values_are_in_range_or_undefined_and_evidence_lies_in_the_text(kind, lexicons):
     text = ODD_TEXTS[kind]
     result = versebase.analyze(text, clean=False)
     assert result["status"] == "ok", result["reason"]
-    assert len(result["features"]) > 500
+    assert list(result["features"]) == list(DECLARED)
     for name, value in result["features"].items():
         low, high = DECLARED[name].low, DECLARED[name].high
         if value is not None:
@@ -51,6 +58,13 @@ def test_values_are_in_range_or_undefined_and_evidence_lies_in_the_text(kind, mo
         assert result["features"]["tokens_per_line"] is None
     else:
         assert len(evidence["end_rhymes"]) == sum(bool(line.strip()) for line in text.split("\n"))
+
+
+def test_each_family_declares_the_evidence_and_terms_that_it_returns(lexicons):
+    for family in map(all_families().get, analyzed_families()):
+        found = family.compute(lyric_of(LYRICS[40]))
+        assert list(found.evidence) == [declared.kind for declared in family.evidence]
+        assert list(found.terms) == list(family.term_models)
 
 
 def test_analyze_gives_the_stored_values(built_db, cli, tmp_path):

@@ -1,11 +1,11 @@
 """The family mechanism, seen through a family that a user installs."""
 
 import contextlib
-import importlib
-import sys
 
 import pytest
 
+from etl.analysis import Given, analyze_texts
+from etl.features.wording import diversity
 from etl.registry import all_families
 from etl.run import run_etl
 from etl.versions import installed_versions
@@ -47,29 +47,15 @@ def add_song(db, title, lyrics, **more):
 
 
 @pytest.fixture
-def install(tmp_path, monkeypatch, db):
+def install(plug_in, db):
     add_song(db, "Buckets", RAIN + REFRAIN)
     add_song(db, "Shovel", SNOW + REFRAIN)
-    package = tmp_path / "weather-1.dist-info"
-    package.mkdir()
-    (package / "METADATA").write_text("Name: weather\nVersion: 1\n")
-    (package / "entry_points.txt").write_text("[versebase.families]\nweather = weather\n")
-    monkeypatch.syspath_prepend(tmp_path)
-    monkeypatch.setattr(sys, "dont_write_bytecode", True)
-
-    def forget():
-        sys.modules.pop("weather", None)
-        importlib.invalidate_caches()
-        all_families.cache_clear()
 
     def write(column="rain_count", factor=1, poison="nothing"):
-        source = FAMILY.format(column=column, factor=factor, poison=poison)
-        (tmp_path / "weather.py").write_text(source)
-        forget()
+        plug_in(FAMILY.format(column=column, factor=factor, poison=poison))
 
     write()
-    yield write
-    forget()
+    return write
 
 
 def values(db, column="rain_count"):
@@ -102,14 +88,26 @@ def test_an_edited_family_is_noticed_and_recomputed_alone(db, install):
     assert (row_versions(db, "text_style"), row_versions(db, "annotations")) == before
 
 
-def test_one_bad_lyric_fails_alone_until_the_family_is_mended(db, install):
+def test_a_plug_ins_error_leaves_nulls_for_one_lyric_until_it_is_mended(db, install):
     install(poison="shovel")
     summary = run_etl(db)
-    assert (summary.usable_songs, summary.failed_songs, values(db)) == (1, 1, [2])
+    assert (summary.usable_songs, summary.failed_songs, values(db)) == (2, 0, [2, None])
+    assert "A plug-in failed on 1 of the usable songs" in str(summary)
     assert "cannot count these" in scalar(db, "select reason from features.failures")
     assert run_etl(db).computed_texts == 0
+    assert run_etl(db, recompute=["weather"]).songs_lacking_values == 1
     install()
-    assert (run_etl(db).failed_songs, values(db)) == (0, [0, 2])
+    assert (run_etl(db).songs_lacking_values, values(db)) == (0, [0, 2])
+
+
+def test_a_built_in_familys_error_fails_that_song_alone(db, install, monkeypatch):
+    monkeypatch.setattr(diversity, "_mattr", lambda words: 1 / ("shovel" not in words))
+    summary = run_etl(db)
+    assert (summary.usable_songs, summary.failed_songs, summary.songs_lacking_values) == (1, 1, 0)
+    assert run_etl(db).computed_texts == 0
+    failed, usable = analyze_texts([Given(SNOW + REFRAIN), Given(RAIN + REFRAIN)])
+    assert (failed.status, failed.features, usable.status) == ("failed", {}, "ok")
+    assert failed.reason.startswith("diversity: ZeroDivisionError")
 
 
 def test_a_family_without_its_lexicon_is_skipped_then_filled_in(db, install, monkeypatch, capsys):

@@ -30,13 +30,13 @@ def command(
     from etl.analysis import Given, analyze_texts
     from etl.registry import installed_families, skipped_notes
     from lyricsdb.process.terminal import note
-    from versebase.analysis import as_mapping, scalar_families
-    from versebase.explain.song import analyzed_song
+    from versebase.analysis import analyzed_families, as_mapping
+    from versebase.explain.explanation import analyzed_song
     from versebase.text_files import read_lyric
 
     if as_json and html:
         raise click.UsageError("Choose one of --json and --html.")
-    families = scalar_families()
+    families = analyzed_families()
     for line in skipped_notes([e for e in installed_families() if e.family.name in families]):
         note(line)
     texts = (Given(read_lyric(file), artist, title) for file in files)
@@ -46,8 +46,8 @@ def command(
         for file, analysis in results:
             click.echo(json.dumps(as_mapping(analysis, file)))
         return
-    songs = (
+    songs = [
         analyzed_song(analysis, title or click.format_filename(file, shorten=True), artist)
         for file, analysis in results
-    )
+    ]
     write_songs(songs, layers, html=html)

@@ -1,11 +1,26 @@
 """`versebase resources`: the lexicons that no package ships."""
 
+from typing import Any
+
 import click
 
-from etl.resources.fetching import LEXICONS, fetch, installed_version
-from etl.resources.lexicon import lexicon_folder
+from etl.resources.lexicon import Lexicon, fetch, lexicon_folder
+from etl.resources.requirements import Unavailable
 from lyricsdb.errors import UserError
 from lyricsdb.process.terminal import note, print_table
+
+
+def _lexicons() -> dict[str, Lexicon[Any]]:
+    from etl.registry import downloadable_lexicons
+
+    return downloadable_lexicons()
+
+
+def _is_installed(lexicon: Lexicon[Any]) -> bool:
+    try:
+        return bool(lexicon.version())
+    except Unavailable:
+        return False
 
 
 @click.group("resources", invoke_without_command=True)
@@ -22,21 +37,22 @@ def command(context: click.Context) -> None:
 @command.command("list")
 def list_lexicons() -> None:
     """Show which lexicons are installed, and their terms."""
-    versions = {name: installed_version(lexicon) for name, lexicon in LEXICONS.items()}
+    lexicons = _lexicons()
+    installed = {name: _is_installed(lexicon) for name, lexicon in lexicons.items()}
     print_table(
         ("name", "state", "lexicon", "terms"),
         (
-            (name, "installed" if versions[name] else "missing", lexicon.title, lexicon.terms)
-            for name, lexicon in LEXICONS.items()
+            (name, "installed" if installed[name] else "missing", lexicon.title, lexicon.terms)
+            for name, lexicon in lexicons.items()
         ),
     )
     note(f"They are read from {lexicon_folder()}.")
-    if not all(versions.values()):
+    if not all(installed.values()):
         note("`versebase resources fetch` downloads the missing ones.")
 
 
 @command.command("fetch")
-@click.argument("names", nargs=-1, type=click.Choice(list(LEXICONS)))
+@click.argument("names", nargs=-1)
 @click.option("--mirror", metavar="URL", help="Download each file from URL/<its name> instead.")
 def fetch_lexicons(names: tuple[str, ...], mirror: str | None) -> None:
     """Download the named lexicons, or all that are missing, and show their terms."""
@@ -45,11 +61,13 @@ def fetch_lexicons(names: tuple[str, ...], mirror: str | None) -> None:
             "--mirror must start with http:// or https://.\n"
             "To read lexicons from a folder, set VERSEBASE_RESOURCES to it."
         )
+    lexicons = _lexicons()
+    chosen = [click.Choice(list(lexicons)).convert(name, None, None) for name in names]
     failed = []
-    for name in names or LEXICONS:
-        lexicon = LEXICONS[name]
+    for name in chosen or lexicons:
+        lexicon = lexicons[name]
         note(f"{name}: {lexicon.title}\n  {lexicon.home}\n  Terms: {lexicon.terms}")
-        if installed_version(lexicon):
+        if _is_installed(lexicon):
             note("  Already installed.")
             continue
         try:

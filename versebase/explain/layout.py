@@ -4,15 +4,15 @@ Spans overlap freely and run over line ends. A piece is a stretch that no span's
 page or a terminal can style it whole.
 """
 
+import functools
 import itertools
 import string
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from etl.family import Span
 from lyricsdb.process.terminal import printable
-from versebase.explain.layers import LAYERS
 
 COLOUR_COUNT = 8
 _SENSE_CLASSES = ("Temporal", "Contingency", "Comparison", "Expansion")
@@ -107,7 +107,14 @@ def _blocks(spans: Sequence[Span]) -> Styled:
         yield span, number, number, span.label, f"Repeated block, {span.label}"
 
 
-_STYLES: dict[str, Callable[[Sequence[Span]], Styled]] = {
+def _labelled(kind: str, spans: Sequence[Span]) -> Styled:
+    for number, span in _numbered(spans):
+        note = f"{kind}: {span.label}" if span.label else kind
+        yield span, number, number, printable(span.label or kind), note
+
+
+# The kinds that have a look of their own. Any other is underlined and tagged with its label.
+STYLES: dict[str, Callable[[Sequence[Span]], Styled]] = {
     "end_rhymes": _end_rhymes,
     "rhymes": _rhymes,
     "connectives": _connectives,
@@ -117,11 +124,16 @@ _STYLES: dict[str, Callable[[Sequence[Span]], Styled]] = {
 }
 
 
+def in_layer_order(kinds: Collection[str]) -> list[str]:
+    return [kind for kind in STYLES if kind in kinds] + sorted(set(kinds) - STYLES.keys())
+
+
 def marks_of(evidence: Mapping[str, Sequence[Span]]) -> list[Mark]:
     return [
-        Mark(layer, span.start, span.end, group, colour % COLOUR_COUNT, tag, note)
-        for layer in LAYERS
-        for span, group, colour, tag, note in _STYLES[layer](evidence.get(layer, ()))
+        Mark(kind, span.start, span.end, group, colour % COLOUR_COUNT, tag, note)
+        for kind in in_layer_order(evidence)
+        for style in [STYLES.get(kind) or functools.partial(_labelled, kind)]
+        for span, group, colour, tag, note in style(evidence[kind])
         if span.start < span.end
     ]
 
@@ -135,8 +147,9 @@ def lay_out(text: str, marks: Sequence[Mark]) -> list[Line]:
     text = printable(text.replace("\r", " "))
     opening, closing = defaultdict(list), defaultdict(list)
     for mark in dict.fromkeys(marks):
-        opening[mark.start].append(mark)
-        closing[mark.end].append(mark)
+        if mark.start >= 0 and mark.end <= len(text):  # a plug-in's span may be astray
+            opening[mark.start].append(mark)
+            closing[mark.end].append(mark)
     breaks = [place for place, character in enumerate(text) if character == "\n"]
     cuts = sorted({0, len(text), *opening, *closing, *breaks, *(place + 1 for place in breaks)})
     rows: list[list[Piece]] = [[]]

@@ -1,16 +1,21 @@
 """Songs as one HTML page with switchable layers."""
 
+import re
 from collections.abc import Sequence
 
 from lyricsdb.process.terminal import counted
 from versebase.explain import layout
-from versebase.explain.layers import LAYERS
+from versebase.explain.explanation import Explanation, layers_of
 from versebase.explain.layout import Piece
-from versebase.explain.song import Song
 from versebase.pages import brief, render
 
 # These are drawn beside whole lines; the other layers are drawn on the words.
 _OF_LINES = ("segments", "blocks")
+
+
+def _css_name(kind: str) -> str:
+    """A plug-in's kind may be any text, or the name of one of the page's own classes."""
+    return kind if kind in layout.STYLES else "evidence_" + re.sub("[^a-z0-9]", "_", kind)
 
 
 def _attributes(piece: Piece) -> dict[str, str]:
@@ -18,17 +23,18 @@ def _attributes(piece: Piece) -> dict[str, str]:
     if not marks:
         return {}
     # The mark that began last, as an inner one does, gives its layer's colour.
-    colours = {mark.layer: mark.colour for mark in marks}
+    colours = {_css_name(mark.layer): mark.colour for mark in marks}
     return {
         "class": " ".join(colours),
         "style": "".join(f"--{layer}:var(--c{colour});" for layer, colour in colours.items()),
         "title": "\n".join(dict.fromkeys(mark.note for mark in marks)),
-        "data-groups": " ".join(f"{mark.layer}-{mark.group}" for mark in marks),
+        "data-groups": " ".join(f"{_css_name(mark.layer)}-{mark.group}" for mark in marks),
     }
 
 
-def songs_page(songs: Sequence[Song], layers: Sequence[str]) -> bytes:
+def songs_page(songs: Sequence[Explanation], layers: Sequence[str]) -> bytes:
     """`layers` are those switched on at first."""
+    known = layers_of(songs)
     articles = []
     for song in songs:
         marks = layout.marks_of(song.evidence)
@@ -36,7 +42,9 @@ def songs_page(songs: Sequence[Song], layers: Sequence[str]) -> bytes:
     page = render(
         "explain",
         articles=articles,
-        layers=LAYERS,
+        layers=known,
+        labelled=[kind for kind in known if kind not in layout.STYLES],
+        css_name=_css_name,
         switched_on=layers,
         attributes=_attributes,
         brief=brief,

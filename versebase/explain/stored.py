@@ -10,12 +10,13 @@ from etl.clean.changes import Change
 from etl.clean.choosing import AGREEMENT, MOST_VERSIONS
 from etl.family import Span
 from etl.versions import installed_versions
+from lyricsdb.catalog import read_catalog
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.freshness import current_marts
 from lyricsdb.process.terminal import counted
 from lyricsdb.songs.finding import find_song
 from lyricsdb.songs.wording import bigrams, jaccard
-from versebase.explain.song import Song, SourceVersion, Value
+from versebase.explain.explanation import Explanation, SourceVersion, Value
 from versebase.pages.values import read_values
 
 _MOST_COMPARED = 2_000
@@ -29,11 +30,7 @@ _VERSIONS = """
     where song_id = %s
     order by record_id is distinct from %s, source, record_id limit %s
 """
-_CATALOGUE = """
-    select catalog.name, family, catalog.description
-    from features.catalog join features.families on families.name = family
-    where version is not null order by position, catalog.name
-"""
+_FAILURES = "select family, reason from features.failures where text_id = %s order by family"
 # Ids are hashes, so the lowest are a fair sample.
 _OTHERS = "select song_id from marts.training_songs where song_id <> %s order by song_id limit %s"
 
@@ -49,7 +46,7 @@ def _facts(connection: Connection, song: Any) -> Iterator[str]:
         yield f"best chart rank {song.best_rank}"
     query = "select playlist from marts.playlist_tracks where song_id = %s order by playlist"
     if playlists := [name for (name,) in connection.execute(query, [song.song_id])]:
-        named = f": {', '.join(playlists)}" * (len(playlists) <= _MOST_PLAYLISTS)
+        named = f": {', '.join(playlists)}" if len(playlists) <= _MOST_PLAYLISTS else ""
         yield f"in {counted(len(playlists), 'playlist')}{named}"
 
 
@@ -91,7 +88,7 @@ def standings(own: "pd.Series[float]", others: pd.DataFrame) -> pd.DataFrame:
 
 
 def _values(connection: Connection, song: int) -> tuple[list[Value], str | None]:
-    catalogue = connection.execute(_CATALOGUE).fetchall()
+    catalogue = read_catalog(connection)[["name", "family", "description"]].to_numpy().tolist()
     names = [name for name, *_ in catalogue]
     own = read_values(connection, "select %s::bigint as song_id", names, [song])[names]
     others = read_values(connection, _OTHERS, names, [song, _MOST_COMPARED])[names]
@@ -108,7 +105,7 @@ def _values(connection: Connection, song: int) -> tuple[list[Value], str | None]
 
 def stored_song(
     connection: Connection, artist: str, title: str, known_id: str | None = None
-) -> Song:
+) -> Explanation:
     with current_marts(connection, installed_versions()):
         cursor = connection.cursor(row_factory=namedtuple_row)
         query = "select * from marts.songs where song_id = %s"
@@ -118,7 +115,7 @@ def stored_song(
         values, compared_with = _values(connection, song.song_id) if is_usable else ([], None)
         query = "select coalesce(changes, '[]') from lyrics.versions where record_id = %s"
         changes = scalar(connection, query, [song.record_id])
-        return Song(
+        return Explanation(
             title=song.title,
             artist=song.artist,
             status=song.status,
@@ -131,4 +128,5 @@ def stored_song(
             versions=list(_versions(connection, song)),
             version_count=song.version_count,
             compared_with=compared_with,
+            failures=dict(connection.execute(_FAILURES, [song.text_id]).fetchall()),
         )

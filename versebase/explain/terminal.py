@@ -6,21 +6,27 @@ from rich.text import Text
 
 from lyricsdb.process.terminal import counted, out, print_table, printable
 from versebase.explain import layout
-from versebase.explain.layers import LAYERS
+from versebase.explain.explanation import Explanation, Value, layers_of
 from versebase.explain.layout import Line, Mark
-from versebase.explain.song import Song, Value
 from versebase.pages import brief
 
 # The terminal's own colours, which suit its background.
-_COLOURS = (
-    *("blue", "yellow", "green", "magenta", "red", "cyan"),
-    *("bright_magenta", "bright_blue"),
-)
+_COLOURS = ("blue", "yellow", "green", "magenta", "red", "cyan", "bright_magenta", "bright_blue")
 _EFFECTS = {
     "rhymes": "underline",
     "chains": "italic",
     "end_rhymes": "reverse",
     "connectives": "bold",
+    "segments": "",
+    "blocks": "",
+}
+_KEYS = {
+    "end_rhymes": "A, B",
+    "rhymes": "underlined",
+    "connectives": "‹sense›",
+    "chains": "₁, ₂",
+    "segments": "§",
+    "blocks": "┃",
 }
 _SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _MOST_CHANGES = 20
@@ -42,7 +48,9 @@ def _line(line: Line) -> Text:
             if mark.layer == "segments":
                 text.append(f"{mark.tag} ", f"bold {_COLOURS[mark.colour]}")
         styles = (
-            f"{_EFFECTS[m.layer]} {_COLOURS[m.colour]}" for m in piece.marks if m.layer in _EFFECTS
+            f"{effect} {_COLOURS[mark.colour]}"
+            for mark in piece.marks
+            if (effect := _EFFECTS.get(mark.layer, "underline"))
         )
         text.append(piece.text, " ".join(styles))
         separator = ""  # or chains 1 and 2, ending together, would read as 12
@@ -52,13 +60,15 @@ def _line(line: Line) -> Text:
             elif mark.layer == "chains":
                 text.append(separator + mark.tag.translate(_SUBSCRIPTS), _COLOURS[mark.colour])
                 separator = ","
+            elif mark.layer not in layout.STYLES:
+                text.append(f"«{mark.tag}»", "dim")
     for mark in line.pieces[0].opening:
         if mark.layer == "blocks":
             text.append(f"   ({mark.tag})", "dim")
     return text
 
 
-def _print_lyrics(song: Song, layers: Sequence[str]) -> None:
+def _print_lyrics(song: Explanation, layers: Sequence[str]) -> None:
     marks = layout.marks_of(song.evidence)
     lines = layout.lay_out(song.text, [mark for mark in marks if mark.layer in layers])
     shown = Text("\n").join(_line(line) if line.number else Text() for line in lines)
@@ -66,21 +76,14 @@ def _print_lyrics(song: Song, layers: Sequence[str]) -> None:
     if song.problem:
         return
     counts = layout.group_counts(marks)
-    keys = {
-        "end_rhymes": "A, B",
-        "rhymes": "underlined",
-        "connectives": "‹sense›",
-        "chains": "₁, ₂",
-        "segments": "§",
-        "blocks": "┃",
-    }
-    for name, layer in LAYERS.items():
-        key = keys[name] if name in layers else f"see --layer {name}"
-        out.print(f"{layer.heading}: {counted(counts[name], layer.unit)} ({key})", style="dim")
+    for kind, layer in layers_of([song]).items():
+        key = _KEYS.get(kind, "«label»") if kind in layers else f"see --layer {kind}"
+        legend = f"{layer.heading}: {counted(counts[kind], layer.unit)} ({key})"
+        out.print(printable(legend), style="dim")
     out.print()
 
 
-def _print_values(title: str, named: Mapping[str, Value], song: Song) -> None:
+def _print_values(title: str, named: Mapping[str, Value], song: Explanation) -> None:
     headers = ["Feature", "Value", *(["Median", "Percentile"] if song.compared_with else [])]
     rows = [
         [
@@ -103,12 +106,12 @@ def _part(shown: int, total: int) -> str:
     return f": {shown} of {total:,}" if shown < total else ""
 
 
-def print_song(song: Song, layers: Sequence[str]) -> None:
+def print_song(song: Explanation, layers: Sequence[str]) -> None:
     out.print(printable(song.title), style="bold", soft_wrap=True)
     if facts := " · ".join(filter(None, [song.artist, *song.facts])):
         out.print(printable(facts), soft_wrap=True)
-    if song.problem:
-        out.print(printable(song.problem), style="yellow", soft_wrap=True)
+    for warning in song.warnings:
+        out.print(printable(warning), style="yellow", soft_wrap=True)
     if song.text:
         _print_lyrics(song, layers)
     title = f"Among {song.compared_with}" if song.compared_with else "Features"

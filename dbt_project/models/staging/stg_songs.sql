@@ -3,6 +3,7 @@ with failures as (
         text_id,
         string_agg(family || ': ' || reason, '; ' order by family) as reason
     from {{ source('features', 'failures') }}
+    where fails_song
     group by text_id
 )
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from itertools import islice
 
 from etl.features.discourse.mentions import Phrase
-from etl.features.discourse.pronouns import SPEAKERS
+from etl.features.discourse.nominals import SPEAKERS
 from etl.features.discourse.sentences import Syntax
 
 _KINDS_BY_PRONOUN = {

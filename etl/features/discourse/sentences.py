@@ -1,12 +1,14 @@
 """Fang's unit of text: a line, or each sentence of a line that holds several."""
 
+import math
 from bisect import bisect_right
+from collections.abc import Sequence
 from functools import cached_property
 from itertools import accumulate
+from statistics import fmean
 
 from etl.annotate.lyric import Line, Lyric
-from etl.features.discourse.names import is_noun
-from etl.features.discourse.pronouns import PARADIGM, paradigm
+from etl.features.discourse.nominals import PARADIGM, is_noun, paradigm
 
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset({")", "]", '"', "”", "'"})
@@ -92,3 +94,12 @@ def _sentence_starts(line: Line) -> list[int]:
 def _trails_on(line: Line, token: int) -> bool:
     """An ellipsis or a closing quotation mark ends a sentence only before a capital."""
     return line.norms[token - 1] not in (".", "!", "?") and line.text[line.starts[token]].islower()
+
+
+def mean_and_deviation(numbers: Sequence[int]) -> tuple[float | None, float | None]:
+    """As Fang reports them. The deviation is the population's, so one number has 0."""
+    if not numbers:
+        return None, None
+    mean = fmean(numbers)
+    # statistics.pstdev works in fractions, which is slow.
+    return mean, math.sqrt(fmean([(number - mean) ** 2 for number in numbers]))

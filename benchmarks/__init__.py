@@ -1,0 +1,1 @@
+"""Commands that measure the product's speed and accuracy."""

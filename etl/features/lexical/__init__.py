@@ -1,1 +1,0 @@
-"""Counts, word lists and rules that the word-level families share."""

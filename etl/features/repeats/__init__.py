@@ -1,1 +1,0 @@
-"""Lines and stanzas that come back."""

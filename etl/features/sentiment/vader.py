@@ -1,0 +1,87 @@
+"""Hutto and Gilbert's VADER, line by line."""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+from etl.annotate.lyric import Lyric
+from etl.annotate.spelling import respelled
+from etl.family import Family, Feature, Findings
+from etl.features.sentiment.means import LINE_DEPARTURE, mean_line_scores
+from etl.resources.requirements import DataFile
+
+# VADER's time grows with the square of a line's length. No sung line is this long.
+_LONGEST_LINE_WORDS = 100
+_NEUTRAL = (0.0, 0.0, 1.0, 0.0)
+
+FEATURES = tuple(
+    Feature(
+        name,
+        description,
+        ("SE",),
+        "Wurzinger 2017, 5.2.3; Hutto and Gilbert 2014",
+        low,
+        1,
+        LINE_DEPARTURE,
+    )
+    for name, low, description in (
+        ("vader_positive_ratio", 0, "Mean share of a line that VADER finds positive."),
+        ("vader_negative_ratio", 0, "Mean share of a line that VADER finds negative."),
+        ("vader_neutral_ratio", 0, "Mean share of a line that VADER finds neutral."),
+        ("vader_compound_score", -1, "Mean of the lines' overall VADER sentiment."),
+    )
+)
+_NAMES = [feature.name for feature in FEATURES]
+
+
+@functools.cache
+def _analyzer() -> Any:
+    from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
+
+    return SentimentIntensityAnalyzer()
+
+
+@functools.lru_cache(maxsize=1 << 16)
+def _may_score(chunk: str) -> bool:
+    """All of VADER's rules modify a word or emoji of its lexicons; without one, nothing scores."""
+    from vaderSentiment.vaderSentiment import SentiText
+
+    analyzer = _analyzer()
+    text = respelled(chunk)
+    return any(character in analyzer.emojis for character in text) or any(
+        word.lower() in analyzer.lexicon for word in SentiText(text).words_and_emoticons
+    )
+
+
+def _score_chunks(chunks: Sequence[str]) -> Sequence[float]:
+    if not any(map(_may_score, chunks)):
+        return _NEUTRAL
+    scores = _analyzer().polarity_scores(" ".join(map(respelled, chunks)))
+    return scores["pos"], scores["neg"], scores["neu"], scores["compound"]
+
+
+def _score_line(text: str) -> Sequence[float]:
+    chunks = text.split()
+    if len(chunks) <= _LONGEST_LINE_WORDS:
+        return _score_chunks(chunks)
+    starts = range(0, len(chunks), _LONGEST_LINE_WORDS)
+    parts = [_score_chunks(chunks[start : start + _LONGEST_LINE_WORDS]) for start in starts]
+    return [sum(column) / len(parts) for column in zip(*parts, strict=True)]
+
+
+def compute(lyric: Lyric) -> Findings:
+    return Findings(mean_line_scores(lyric, _NAMES, _score_line))
+
+
+FAMILY = Family(
+    name="vader",
+    description="Sentiment by VADER's lexicon and rules.",
+    features=FEATURES,
+    compute=compute,
+    version=1,
+    # Its negations, boosters and idioms are listed in its code.
+    requires=[
+        DataFile(name, package="vaderSentiment")
+        for name in ("vader_lexicon.txt", "emoji_utf8_lexicon.txt", "vaderSentiment.py")
+    ],
+)

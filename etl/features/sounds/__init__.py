@@ -1,1 +1,0 @@
-"""How words sound, and which sounds rhyme."""

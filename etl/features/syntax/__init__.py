@@ -1,0 +1,3 @@
+"""Parts of speech, phrases and pronouns."""
+
+FAMILY_MODULES = ("chunks", "parts_of_speech", "pronouns")

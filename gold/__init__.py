@@ -1,0 +1,1 @@
+"""Published corpora with people's labels, which both `training` and `benchmarks` read."""
