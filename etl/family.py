@@ -1,7 +1,7 @@
 """What a feature family declares, and what it returns."""
 
 import re
-from collections.abc import Callable, KeysView, Mapping, Sequence
+from collections.abc import Callable, Iterable, KeysView, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -43,11 +43,15 @@ def _labelled(spans: Sequence[Span]) -> list[dict[str, Any]]:
     return [{"span": [s.start, s.end], "group": s.group, "label": s.label} for s in spans]
 
 
+def ranges(spans: Iterable[Span]) -> list[list[int]]:
+    return [[span.start, span.end] for span in spans]
+
+
 def by_group(spans: Sequence[Span]) -> list[list[list[int]]]:
-    groups: dict[int, list[list[int]]] = {}
+    groups: dict[int, list[Span]] = {}
     for span in spans:
-        groups.setdefault(span.group, []).append([span.start, span.end])
-    return list(groups.values())
+        groups.setdefault(span.group, []).append(span)
+    return list(map(ranges, groups.values()))
 
 
 @dataclass(frozen=True)

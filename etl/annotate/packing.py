@@ -28,22 +28,14 @@ def unpack(text: str, packed: bytes) -> Lyric:
     header, _, body = zlib.decompress(packed).partition(b"\n")
     strings, outline = orjson.loads(header)
     columns = np.frombuffer(body, "<u2").reshape(len(_NUMBERS) + len(_STRINGS), -1)
-    starts, ends, heads = columns[: len(_NUMBERS)].tolist()
-    norms, lemmas, tags, pos, deps = np.array(strings, object)[columns[len(_NUMBERS) :]].tolist()
+    fields = dict(zip(_NUMBERS, columns[: len(_NUMBERS)].tolist(), strict=True))
+    fields |= zip(
+        _STRINGS, np.array(strings, object)[columns[len(_NUMBERS) :]].tolist(), strict=True
+    )
     lines = {}
-    first = 0
+    end = 0
     for line, (count, names) in zip(distinct_lines(text), outline, strict=True):
-        part = slice(first, first := first + count)
-        lines[line] = Line(
-            line,
-            starts[part],
-            ends[part],
-            norms[part],
-            lemmas[part],
-            tags[part],
-            pos[part],
-            heads[part],
-            deps[part],
-            [Name(*name) for name in names],
-        )
+        start, end = end, end + count
+        own = {field: column[start:end] for field, column in fields.items()}
+        lines[line] = Line(line, **own, names=[Name(*name) for name in names])
     return Lyric(text, lines)

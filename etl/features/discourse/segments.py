@@ -1,11 +1,10 @@
 """Where a lyric changes its topic."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
 from etl.annotate.lyric import Lyric
-from etl.family import Evidence, Family, Feature, Findings, Span
+from etl.family import Evidence, Family, Feature, Findings, Span, ranges
 from etl.features.discourse.sentences import Sentences, mean_and_deviation
 from etl.features.wording.word_lists import STOP_WORDS, stop_words
 
@@ -105,10 +104,6 @@ def compute(lyric: Lyric) -> Findings:
     )
 
 
-def _ranges(spans: Sequence[Span]) -> list[list[int]]:
-    return [[span.start, span.end] for span in spans]
-
-
 FAMILY = Family(
     name="segments",
     description="Topic segments by TextTiling: how many, and how long.",
@@ -116,5 +111,5 @@ FAMILY = Family(
     compute=compute,
     version=1,
     requires=[STOP_WORDS],
-    evidence=[Evidence("segments", "Topic segments", "segment", to_json=_ranges)],
+    evidence=[Evidence("segments", "Topic segments", "segment", to_json=ranges)],
 )

@@ -49,7 +49,6 @@ FEATURES = tuple(
     for branch, categories in _CATEGORIES.items()
     for category in categories.split(", ")
 )
-_NAMES = [feature.name for feature in FEATURES]
 
 
 def _entries(category: Any) -> Iterator[tuple[str, str]]:
@@ -80,7 +79,7 @@ def _feature_of(token: str) -> str | None:
 
 
 def compute(lyric: Lyric) -> Findings:
-    hits = dict.fromkeys(_NAMES, 0)
+    hits = dict.fromkeys(FAMILY.feature_names, 0)
     for token, count in lyric.shared(token_counts).items():
         if name := _feature_of(token):
             hits[name] += count

@@ -1,6 +1,6 @@
 """Averaging a lexicon's scores over tokens, and a scorer's over lines."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import mul
 
 from etl.annotate.lyric import Lyric
@@ -12,16 +12,12 @@ LINE_DEPARTURE = "The mean leaves out blank lines, and sung spellings are first 
 
 def mean_token_score(lyric: Lyric, scores: Mapping[str, int]) -> float | None:
     """The mean over the tokens that have a score."""
-    hits = [
-        (token, count) for token, count in lyric.shared(token_counts).items() if token in scores
-    ]
-    return ratio(
-        sum(scores[token] * count for token, count in hits), sum(count for _, count in hits)
-    )
+    hits = {token: count for token, count in lyric.shared(token_counts).items() if token in scores}
+    return ratio(sum(scores[token] * count for token, count in hits.items()), sum(hits.values()))
 
 
 def mean_line_scores(
-    lyric: Lyric, names: Sequence[str], score: Callable[[str], Sequence[float]]
+    lyric: Lyric, names: Iterable[str], score: Callable[[str], Sequence[float]]
 ) -> dict[str, float]:
     """`score` gives one value for each name. Repeats of a line count, but are scored once."""
     if not lyric.has_lines:

@@ -54,7 +54,6 @@ FEATURES = (
         f"to be what the thesis calls the neutral sentiment ratio. {_DEPARTURE}",
     ),
 )
-_NAMES = [feature.name for feature in FEATURES]
 
 
 class StrengthTables:
@@ -189,7 +188,7 @@ def compute(lyric: Lyric) -> Findings:
         positive, negative = line_strengths(text, tables)
         return positive, negative, (positive > -negative) - (positive < -negative)
 
-    return Findings(mean_line_scores(lyric, _NAMES, score))
+    return Findings(mean_line_scores(lyric, FAMILY.feature_names, score))
 
 
 FAMILY = Family(

@@ -10,6 +10,8 @@ from etl.family import Family, Feature, Findings
 from etl.features.sentiment.means import LINE_DEPARTURE, mean_line_scores
 from etl.resources.requirements import DataFile
 
+# Its negations, boosters and idioms are listed in its code.
+_WORD_LISTS = ("vader_lexicon.txt", "emoji_utf8_lexicon.txt", "vaderSentiment.py")
 # VADER's time grows with the square of a line's length. No sung line is this long.
 _LONGEST_LINE_WORDS = 100
 _NEUTRAL = (0.0, 0.0, 1.0, 0.0)
@@ -31,7 +33,6 @@ FEATURES = tuple(
         ("vader_compound_score", -1, "Mean of the lines' overall VADER sentiment."),
     )
 )
-_NAMES = [feature.name for feature in FEATURES]
 
 
 @functools.cache
@@ -70,7 +71,7 @@ def _score_line(text: str) -> Sequence[float]:
 
 
 def compute(lyric: Lyric) -> Findings:
-    return Findings(mean_line_scores(lyric, _NAMES, _score_line))
+    return Findings(mean_line_scores(lyric, FAMILY.feature_names, _score_line))
 
 
 FAMILY = Family(
@@ -79,9 +80,5 @@ FAMILY = Family(
     features=FEATURES,
     compute=compute,
     version=1,
-    # Its negations, boosters and idioms are listed in its code.
-    requires=[
-        DataFile(name, package="vaderSentiment")
-        for name in ("vader_lexicon.txt", "emoji_utf8_lexicon.txt", "vaderSentiment.py")
-    ],
+    requires=[DataFile(name, package="vaderSentiment") for name in _WORD_LISTS],
 )

@@ -134,11 +134,8 @@ def near_pairs(endings: Sequence[Ending | None]) -> Iterator[tuple[int, int, Com
             word, spelling, sound = ending
             for earlier, their_word, their_spelling, theirs in recent:
                 if later - earlier <= FARTHEST:
-                    yield (
-                        earlier,
-                        later,
-                        (theirs, sound, word == their_word, spelling == their_spelling),
-                    )
+                    comparison = (theirs, sound, word == their_word, spelling == their_spelling)
+                    yield earlier, later, comparison
             recent.append((later, *ending))
 
 

@@ -85,7 +85,7 @@ def _feature(name: str, description: str, *more_sets: str) -> Feature:
     return Feature(
         name,
         description,
-        ("SY", *more_sets),
+        ("SY", "POS") if name in _FANG_GROUPS else ("SY", *more_sets),
         "Wurzinger 2017, 5.2.4",
         high=1,
         departure="Tagged by spaCy, not Stanford's tagger, with sung spellings made standard.",
@@ -98,11 +98,7 @@ FEATURES = (
         for tag, (name, meaning) in _TAGS.items()
     ),
     *(
-        _feature(
-            name,
-            f"Share of tokens with any of the tags {' '.join(tags)}",
-            *(["POS"] if name in _FANG_GROUPS else []),
-        )
+        _feature(name, f"Share of tokens with any of the tags {' '.join(tags)}")
         for name, tags in _GROUPS.items()
     ),
     _feature("past_tense_ratio", "Share of verbs that are past forms or past participles.", "OR"),
