@@ -120,6 +120,16 @@ def test_an_upgrade_claims_all_that_the_release_made_and_nothing_else(unmigrated
         }
 
 
+def test_an_upgrade_frees_the_songs_that_only_a_plug_in_had_failed(unmigrated):
+    failures = "insert into features.failures values (1, 'rhyme', '1', ''), (1, 'weather', '1', '')"
+    unmigrated.execute(failures)
+    with Database.named().connect(create=True) as connection:
+        fatal = dict(
+            connection.execute("select family, fails_song from features.failures").fetchall()
+        )
+    assert fatal == {"rhyme": True, "weather": False}
+
+
 def test_its_model_predicts_as_it_did_and_says_once_that_it_is_old(released_db, cli, tmp_path):
     # More than one batch, for two workers.
     songs = rows_of(NEW_SONGS.read_text("utf-8"))

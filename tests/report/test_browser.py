@@ -57,7 +57,8 @@ def test_each_layer_of_a_song_switches_on_and_off(visit, trained, invoke, tmp_pa
         for switch in switches:
             switch.check()
             seen.add(page.evaluate(looks))
-        assert len(seen) == len(switches) + 1 == 10
+        counts = page.locator(".switches small").all_inner_texts()
+        assert len(seen) == 1 + sum(count != "0" for count in counts) == 8
         page.uncheck("[name=rhymes]")
         page.locator(".end_rhymes").first.hover()
         assert page.locator(".related").all_inner_texts() == ["sleet", "feet"]
