@@ -25,15 +25,18 @@ from lyricsdb.frames import read_frame
 from lyricsdb.freshness import staleness
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import print_table
-from ml.defaults import run_experiment
-from ml.options import Options
+from ml.api.training import run_experiment
+from ml.data.options import Options
 from versebase.dbt_runner import run_dbt
 from versebase.results.summary import print_summary
 
 CORPORA = {
-    "genres": (["genres.csv.gz"], Options("genre")),
-    "charts": (["charts.csv.gz"], Options("year")),
-    "playlists": (["playlists.csv.gz", "playlist_songs.csv.gz"], Options("playlist", max_size=100)),
+    "genres": (["genres.csv.gz"], Options.of("genre")),
+    "charts": (["charts.csv.gz"], Options.of("year")),
+    "playlists": (
+        ["playlists.csv.gz", "playlist_songs.csv.gz"],
+        Options.of("playlist", max_size=100),
+    ),
 }
 
 
@@ -110,7 +113,7 @@ def main():
                 run_etl(connection)
                 run_dbt(Database(name), "build", quiet=True)
             start = time.process_time()
-            run_id = run_experiment(connection, options, Workers(1))
+            run_id = run_experiment(connection, options, installed_versions(), Workers(1))
             print(f"{name}: {time.process_time() - start:.0f} CPU-seconds of training")
             print_summary(connection, run_id)
             if options.task == "playlist":

@@ -20,13 +20,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
+from etl.versions import installed_versions
 from lyricsdb.database import Database
 from lyricsdb.process.terminal import print_table
+from ml.data.loading import open_marts
+from ml.data.options import Options
 from ml.theses.learners.estimators import J48, BayesNet, NaiveBayes, Part
-from ml.theses.presets import PresetOptions
 from ml.theses.wurzinger.cases import load_cases
 from ml.theses.wurzinger.classifiers import CLASSIFIERS
-from ml.theses.wurzinger.fitting import Grid, sweep
+from ml.theses.wurzinger.tables import Grid, sweep
 
 ESTIMATORS = {
     "bayes_net": BayesNet(),
@@ -101,9 +103,12 @@ def main():
     parser.add_argument("database")
     parser.add_argument("--playlists", type=int, default=3)
     arguments = parser.parse_args()
-    options = PresetOptions("playlist", preset="wurzinger-6.4", playlists=arguments.playlists)
-    with Database.named(arguments.database).connect(create=False) as connection:
-        cases = load_cases(connection, options)
+    options = Options.of("playlist", preset="wurzinger-6.4", playlists=arguments.playlists)
+    with (
+        Database.named(arguments.database).connect(create=False) as connection,
+        open_marts(connection, options, installed_versions()) as loader,
+    ):
+        cases = load_cases(loader)
     rows = []
     for protocol in options.protocols:
         tasks = [
@@ -115,13 +120,10 @@ def main():
             ours, our_time = timed(shared_sweep, tasks)
             theirs, their_time = timed(plain_loop, tasks)
         differing = np.count_nonzero(~np.isclose(ours, theirs), axis=(0, 2))
-        rows.append(
-            [
-                *(protocol, [len(task[2].rows) // 2 for task in tasks], f"{ours.size:,}"),
-                *(f"{our_time:.1f}", f"{their_time:.1f}", f"{their_time / our_time:.1f}x"),
-                ", ".join(f"{c} {n}" for c, n in zip(CLASSIFIERS, differing, strict=True) if n),
-            ]
-        )
+        sizes = [len(draw.rows) // 2 for _, _, draw, _ in tasks]
+        times = [f"{our_time:.1f}", f"{their_time:.1f}", f"{their_time / our_time:.1f}x"]
+        unequal = [f"{c} {n}" for c, n in zip(CLASSIFIERS, differing, strict=True) if n]
+        rows.append([protocol, sizes, f"{ours.size:,}", *times, ", ".join(unequal)])
     headers = ["Protocol", "Sizes", "Fits", "Sweep, CPU s", "Loop, CPU s", "Ratio", "Unequal fits"]
     print_table(headers, rows)
 

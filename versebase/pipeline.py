@@ -1,22 +1,39 @@
 """The stages that follow import and crawl: what `run` and `demo` share."""
 
+from typing import Any
+
 import click
 
 from etl.run import run_etl
+from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
+from ml.api.training import run_experiment
+from ml.data.loading import TooLittleData
+from ml.data.options import Options
 from ml.data.selection import has_label
-from ml.defaults import run_experiment
-from ml.errors import TooLittleData
 from ml.experiments.draws import NoNegatives
-from ml.options import TASKS, Options
-from ml.profile import print_profiles
-from ml.theses.run import compare_top_songs
+from ml.names import ALL, BY_SIZE, POPULARITY, PRESETS, TASKS
 from versebase.dbt_runner import run_dbt
+from versebase.playlist_profile import print_profiles
 from versebase.report import write_report
 from versebase.results.summary import print_summary
+
+_DEMO_PERIODS = ((1980, 1989), (2000, 2009), (2020, 2029))
+
+
+def _run_if_possible(
+    connection: Connection, options: Options, workers: Workers | None
+) -> int | None:
+    try:
+        return run_experiment(connection, options, installed_versions(), workers)
+    except TooLittleData as error:
+        note(f"Skipped {options.preset or options.task}. {error}")
+        if isinstance(error, NoNegatives) and not options.preset:
+            print_profiles(connection)
+        return None
 
 
 def train_defaults(
@@ -28,15 +45,10 @@ def train_defaults(
         if not has_label(connection, task):
             absent.append(task)
             continue
-        options = Options(task, background=background if task == "playlist" else None)
-        try:
-            runs[task] = run_experiment(connection, options, workers)
-        except TooLittleData as error:
-            note(f"Skipped {task}. {error}")
-            if isinstance(error, NoNegatives):
-                print_profiles(connection)
-        else:
-            print_summary(connection, runs[task], brief=True)
+        options = Options.of(task, background=background if task == "playlist" else None)
+        if run_id := _run_if_possible(connection, options, workers):
+            runs[task] = run_id
+            print_summary(connection, run_id, brief=True)
     if absent:
         note(f"Skipped {', '.join(absent)}: no usable song has such a label.")
     return runs
@@ -57,7 +69,28 @@ def build_and_train(
     note("Building the marts with dbt.")
     run_dbt(Database.of(connection), "run", quiet=True)
     train_defaults(connection, workers, background=background)
-    compare_top_songs(connection)
+    if has_label(connection, "popularity"):
+        _run_if_possible(connection, Options.of("popularity", preset=POPULARITY), workers)
+
+
+def small_form(name: str) -> Options:
+    task = PRESETS[name].task
+    settings: dict[str, Any] = {"sets": ("VOCAB", "TF", "DR+TT", "ALL"), "folds": 3, "repeats": 1}
+    if task == "popularity":
+        settings = {"top_rank": 30}
+    elif task == "year":
+        settings |= {"periods": _DEMO_PERIODS, "genre": (ALL,)}
+    elif task == "playlist":
+        settings = {"sets": ("AU", "LX+LI+SE+SY", "ALL"), "folds": 3, "playlists": 3}
+    if name == BY_SIZE:
+        settings |= {"playlists": 2, "cut_down": True, "min_size": 11, "max_size": 12}
+    return Options.of(task, preset=name, **settings)
+
+
+def run_small_presets(connection: Connection) -> dict[str, int]:
+    """Every preset with few sets, folds and playlists, to show its table on the demo's songs."""
+    runs = {name: _run_if_possible(connection, small_form(name), Workers(1)) for name in PRESETS}
+    return {name: run_id for name, run_id in runs.items() if run_id}
 
 
 def report(connection: Connection) -> None:

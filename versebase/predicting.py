@@ -20,9 +20,8 @@ from lyricsdb.process.terminal import note, progress
 from lyricsdb.songs.external_ids import ID_COLUMNS
 from lyricsdb.songs.keys import ids_of
 from lyricsdb.songs.records import Record
-from ml.data.corpus import EMBEDDING
-from ml.model.listing import latest_model, saved_models
-from ml.prediction import Predictor, Song
+from ml.api.predicting import NewSong, Predictor
+from ml.model.storage import latest_model, saved_models
 
 Row = list[object]
 
@@ -41,7 +40,7 @@ def saved_model_file(database: Database, task: str) -> Path:
     if task.lower() == "playlist":
         raise UserError("A playlist model ranks stored songs.\nUse `versebase recommend PLAYLIST`.")
     with database.connect() as connection:
-        latest = latest_model(connection, task)
+        latest = latest_model(connection, task, installed_versions())
         if latest is None and (aside := saved_models(connection, task)):
             raise UserError(
                 f"This database's only {task} models are those of side experiments.\n"
@@ -90,7 +89,7 @@ def _label(batch: tuple[int, Path, list[Record | None]]) -> tuple[int, list[Row]
     found = analyze_texts(readable, families=predictor.families)
     analyses = [next(found) if record else Analysis("unreadable", None, "") for record in records]
     usable = [analysis for analysis in analyses if analysis.status == "ok"]
-    songs = [Song(a.text, a.features, a.vectors.get(EMBEDDING)) for a in usable]
+    songs = [NewSong(a.text, a.features, a.vectors) for a in usable]
     answers = iter(predictor.predict(songs))
     blank: Row = [None] * len(predictor.headers)
     return number, [

@@ -1,60 +1,85 @@
 """Songs as experiments read them. Load them inside `lyricsdb.freshness.current_marts`."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 import xxhash
 from psycopg import sql
 
-from lyricsdb.bulk import column_list
-from lyricsdb.catalog import read_catalog
+from lyricsdb.bulk import batched, column_list
+from lyricsdb.catalog import read_catalog, read_families
 from lyricsdb.connection import Connection
+from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
 from ml.arrays import Array
 
 EMBEDDING = "embedding"
+# Words a minute need the recording's length, which a file of lyrics alone does not give.
+AUDIO_FAMILIES = ("acoustic", "pace")
 _SONGS_A_QUERY = 5_000
 _ARRAY_HEADER_BYTES = 20
 
 
 @dataclass(frozen=True)
-class Corpus:
-    """`songs`, `values` and `embeddings` have a row for each song. NaN stands for NULL."""
+class Features:
+    """`values` and each family's `vectors` have a row for each song. NaN stands for NULL."""
 
-    # song_id, artist_id, group_id, text_id, artist, title, source, year, lyrics
-    songs: pd.DataFrame
     # A row for each column of `values`.
     catalog: pd.DataFrame
     values: Array
-    embeddings: Array | None
-    versions: dict[str, str]
+    vectors: dict[str, Array]
 
     def __len__(self) -> int:
-        return len(self.songs)
+        return len(self.values)
 
-    def take(self, rows: Array) -> "Corpus":
-        return replace(
-            self,
-            songs=self.songs.iloc[rows].reset_index(drop=True),
-            values=self.values[rows],
-            embeddings=None if self.embeddings is None else self.embeddings[rows],
-        )
+    def take(self, rows: Array) -> Self:
+        vectors = {family: its[rows] for family, its in self.vectors.items()}
+        return replace(self, values=self.values[rows], vectors=vectors)
 
-    def without(self, families: Collection[str]) -> "Corpus":
-        kept = ~self.catalog["family"].isin(families).to_numpy()
+    def of_families(self, families: Collection[str]) -> Array:
+        """Marks their columns."""
+        return self.catalog["family"].isin(families).to_numpy()
+
+    def columns(self, names: Iterable[str]) -> Array:
+        return self.values[:, pd.Index(self.catalog["name"]).get_indexer(pd.Index(names))]
+
+    def has_audio(self) -> Array:
+        """A duration alone, which lyric sites give, does not count as audio."""
+        known = np.isfinite(self.values[:, self.of_families(["acoustic"])])
+        return np.asarray(2 * known.sum(axis=1) > known.shape[1])
+
+
+@dataclass(frozen=True)
+class Corpus(Features):
+    # song_id, artist_id, group_id, text_id, artist, title, source, year, lyrics
+    songs: pd.DataFrame
+    # Of the cleaner, and of each family that was read.
+    versions: dict[str, str]
+
+    @property
+    def song_ids(self) -> Array:
+        return self.songs["song_id"].to_numpy()
+
+    def take(self, rows: Array) -> Self:
+        return replace(super().take(rows), songs=self.songs.iloc[rows].reset_index(drop=True))
+
+    def without(self, families: Collection[str]) -> Self:
+        kept = ~self.of_families(families)
         return replace(
             self,
             catalog=self.catalog[kept].reset_index(drop=True),
             values=np.ascontiguousarray(self.values[:, kept]),
-            versions={name: v for name, v in self.versions.items() if name not in families},
+            vectors={name: its for name, its in self.vectors.items() if name not in families},
+            versions={name: its for name, its in self.versions.items() if name not in families},
         )
 
     def rows_of(self, song_ids: Iterable[int]) -> Array:
         """The row of each song; -1 for one that is not here."""
-        return np.asarray(pd.Index(self.songs["song_id"]).get_indexer(pd.Index(song_ids)))
+        return np.asarray(pd.Index(self.song_ids).get_indexer(pd.Index(song_ids)))
 
     def digest(self, labels: pd.DataFrame) -> str:
         """Changes with any song, text, value or label."""
@@ -62,44 +87,66 @@ class Corpus:
         identity = self.songs[["song_id", "artist_id", "group_id", "text_id", "source"]]
         for frame in (identity, self.catalog[["name"]], labels):
             state.update(frame.to_csv(index=False).encode())
-        for array in (self.values, self.embeddings):
-            if array is not None:
-                state.update(np.ascontiguousarray(array).reshape(-1).data)
+        for array in (self.values, *self.vectors.values()):
+            state.update(np.ascontiguousarray(array).reshape(-1).data)
         return state.hexdigest()
 
 
-def lacking_families(versions: Iterable[str], installed: Collection[str]) -> list[str]:
-    """Those that a model could not do without here. It has weights for songs with no embedding."""
-    return sorted(set(versions).difference(installed, [EMBEDDING]))
+def _only_vectors(connection: Connection) -> set[str]:
+    families, catalog = read_families(connection), read_catalog(connection, skipped_too=True)
+    return set(families.index[families["has_vector"]]).difference(catalog["family"])
 
 
-def _load_embeddings(connection: Connection, text_ids: Sequence[int], version: str) -> Array | None:
-    found = {}
-    for start in range(0, len(text_ids), _SONGS_A_QUERY):
-        rows = connection.execute(
-            "select text_id, array_send(vector) from features.embedding "
-            "where text_id = any(%s) and version = %s and cardinality(vector) > 0",
-            [text_ids[start : start + _SONGS_A_QUERY], version],
-            binary=True,
-        )
-        for text_id, packed in rows:
+def lacking_families(
+    connection: Connection, read: Iterable[str], installed: Collection[str]
+) -> list[str]:
+    """Those that a model could not do without here. It has weights for songs with no vector."""
+    return sorted(set(read).difference(installed, _only_vectors(connection)))
+
+
+def stack_vectors(by_family: Mapping[str, Sequence[Sequence[float] | None]]) -> dict[str, Array]:
+    """A matrix for each family of which any song has a vector."""
+    stacked = {}
+    for family, vectors in by_family.items():
+        widths = {len(vector) for vector in vectors if vector is not None} - {0}
+        if len(widths) > 1:
+            raise UserError(
+                f"The vectors of the family {family} differ in length.\n"
+                "Give them one length, or leave them out with --no-embeddings."
+            )
+        if widths:
+            absent = np.full(widths.pop(), np.nan)
+            rows = [absent if vector is None or not len(vector) else vector for vector in vectors]
+            stacked[family] = np.array(rows, np.float32)
+    return stacked
+
+
+def _read_vectors(
+    connection: Connection, family: str, version: str, keys: pd.Series
+) -> list[Sequence[float] | None]:
+    query = sql.SQL(
+        "select {key}, array_send(vector) from {table} "
+        "where {key} = any(%s) and version = %s and cardinality(vector) > 0"
+    ).format(key=sql.Identifier(str(keys.name)), table=sql.Identifier("features", family))
+    found: dict[int, Any] = {}
+    for part in batched(keys.tolist(), _SONGS_A_QUERY):
+        for key, packed in connection.execute(query, [part, version], binary=True):
             # PostgreSQL sends a length before each item.
-            found[text_id] = np.frombuffer(packed, ">f4", offset=_ARRAY_HEADER_BYTES)[1::2]
-    return stack_vectors([found.get(text_id) for text_id in text_ids])
-
-
-def stack_vectors(vectors: Sequence[Array | Sequence[float] | None]) -> Array | None:
-    width = max((len(vector) for vector in vectors if vector is not None), default=0)
-    absent = np.full(width, np.nan)
-    return np.array([absent if v is None else v for v in vectors], np.float32) if width else None
+            found[key] = np.frombuffer(packed, ">f4", offset=_ARRAY_HEADER_BYTES)[1::2]
+    return [found.get(key) for key in keys]
 
 
 def load_corpus(
-    connection: Connection, song_ids: Iterable[int], *, embeddings: bool = False
+    connection: Connection,
+    song_ids: Iterable[int],
+    *,
+    vectors: bool = False,
+    without: Collection[str] = (),
 ) -> Corpus:
-    """These usable songs, once each, in order of `song_id`."""
+    """These usable songs, once each, in order of `song_id`, and `without` those families."""
     ids = sorted(set(map(int, song_ids)))
     catalog = read_catalog(connection)
+    catalog = catalog[~catalog["family"].isin(without)].reset_index(drop=True)
     songs = read_frame(
         connection,
         """
@@ -117,13 +164,18 @@ def load_corpus(
     for start in range(0, len(ids), _SONGS_A_QUERY):
         part = slice(start, start + _SONGS_A_QUERY)
         values[part] = read_frame(connection, query, [ids[part]]).to_numpy(np.float32)
-    versions = built_versions(connection)
-    vectors = None
-    if embeddings and EMBEDDING in versions:
-        vectors = _load_embeddings(connection, songs["text_id"].tolist(), versions[EMBEDDING])
-    if vectors is None:
-        versions.pop(EMBEDDING, None)
-    return Corpus(songs, catalog, values, vectors, versions)
+    versions = {name: v for name, v in built_versions(connection).items() if name not in without}
+    stored = {
+        name: _read_vectors(connection, name, versions[name], songs[f"{keyed_by}_id"])
+        for name, has, keyed_by in read_families(connection)[
+            ["has_vector", "keyed_by"]
+        ].itertuples()
+        if vectors and has and name in versions
+    }
+    found = stack_vectors(stored)
+    for unread in _only_vectors(connection) - found.keys():
+        versions.pop(unread, None)
+    return Corpus(catalog, values, found, songs, versions)
 
 
 def sample_songs(song_ids: Iterable[int], most: int) -> list[int]:

@@ -4,18 +4,20 @@ Every song of the corpus has one fold, so that a single vocabulary and scale, fi
 folds, serves all playlists. Negatives are drawn within each fold, which keeps every fold balanced.
 """
 
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from ml.arrays import Array
-from ml.errors import TooLittleData
-from ml.experiments.memberships import SMALLEST_PLAYLIST, Memberships
-from ml.folds import protocol_groups, random_folds, seed_for
-from ml.options import Options
+from ml.data.folds import GroupFolds, protocol_groups
+from ml.data.loading import Skips, TooLittleData
+from ml.data.memberships import Memberships
+from ml.data.options import DEFAULT_FOLDS, Options
 
+SMALLEST_PLAYLIST = 8
 _FEWEST_GROUPS = 3
 _FEWEST_FOR_TRAINING = 2
 
@@ -24,38 +26,56 @@ class NoNegatives(TooLittleData):
     """There are playlists, but too few other songs to tell them from."""
 
 
+class NoTestablePlaylist(TooLittleData):
+    def __init__(self, skips: Skips) -> None:
+        _, last_reason = skips[-1]
+        super().__init__(f"No playlist can be tested: {last_reason}.\nImport more songs.")
+
+
+class Draw(NamedTuple):
+    """Some rows of a corpus, with the label and the fold of each."""
+
+    rows: Array
+    labels: Array
+    folds: Array
+
+
 @dataclass(frozen=True)
 class Draws:
+    # Of each song of the corpus.
     groups: Array
     folds: Array
     # playlist, repeat, song, fold, belongs
     cases: pd.DataFrame
 
+    def each(self) -> Iterator[tuple[int, int, Draw]]:
+        """Each playlist's place, and the number and the songs of each of its draws."""
+        for _, rows in self.cases.groupby(["playlist", "repeat"]):
+            draw = Draw(*(rows[name].to_numpy() for name in ("song", "belongs", "fold")))
+            yield int(rows["playlist"].iloc[0]), int(rows["repeat"].iloc[0]), draw
 
-def shuffled(data: Memberships, seed: int) -> Memberships:
+
+def shuffled_if_asked(data: Memberships, options: Options) -> Memberships:
     """Playlists of the same sizes, of random songs."""
-    generator = np.random.default_rng(seed_for(seed, "shuffle"))
-    members = data.members
-    sizes = np.diff(members.indptr)
-    songs = [generator.choice(members.shape[1], size, replace=False) for size in sizes]
-    parts = (members.data, np.concatenate(songs), members.indptr)
-    return replace(data, members=sparse.csr_array(parts, members.shape))
+    if not options.shuffle_labels:
+        return data
+    generator, sizes = options.generator("shuffle"), np.diff(data.members.indptr)
+    songs = [generator.choice(len(data.corpus), size, replace=False) for size in sizes]
+    return data.of_songs(data.names, songs)
 
 
-def testable(data: Memberships, options: Options) -> Memberships:
+def testable(data: Memberships, smallest: int, largest: int | None, skips: Skips) -> Memberships:
     """The playlists of a size that can be tested. The others join the skips."""
-    smallest = options.min_size or SMALLEST_PLAYLIST
     kept, crowded = [], False
-    for playlist, (name, size) in enumerate(
-        zip(data.names, np.diff(data.members.indptr), strict=True)
-    ):
+    for playlist, size in enumerate(np.diff(data.members.indptr)):
+        name = data.names[playlist]
         if size < smallest:
-            data.skips.append((name, f"fewer than {smallest} usable songs"))
-        elif options.max_size and size > options.max_size:
-            data.skips.append((name, f"more than {options.max_size} usable songs"))
+            skips.append((name, f"fewer than {smallest} usable songs"))
+        elif largest and size > largest:
+            skips.append((name, f"more than {largest} usable songs"))
         elif len(data.corpus) < 2 * size:
             crowded = True
-            data.skips.append((name, "fewer songs outside it than in it"))
+            skips.append((name, "fewer songs outside it than in it"))
         else:
             kept.append(playlist)
     if kept:
@@ -65,18 +85,21 @@ def testable(data: Memberships, options: Options) -> Memberships:
             "There are too few other songs to tell a playlist from.\n"
             "Add --background DB, naming another corpus; `versebase recommend` gives a profile."
         )
-    sizes = f"{smallest} to {options.max_size}" if options.max_size else f"{smallest} or more"
+    sizes = f"{smallest} to {largest}" if largest else f"{smallest} or more"
     raise TooLittleData(
         f"No playlist has {sizes} usable songs.\nCrawl for missing lyrics, or change --min-size."
     )
 
 
 def draw_cases(
-    data: Memberships, options: Options, protocol: str, fold_count: int, draw_count: int
+    data: Memberships, options: Options, protocol: str, draw_count: int, skips: Skips
 ) -> Draws:
     """Playlists that the protocol cannot divide join the skips."""
-    groups = protocol_groups(data.corpus.songs, protocol)
-    folds = random_folds(groups, fold_count, seed_for(options.seed, "folds"))
+    groups, fold_count = (
+        protocol_groups(data.corpus.songs, protocol),
+        options.folds or DEFAULT_FOLDS,
+    )
+    folds = GroupFolds(fold_count, options.seed_for("folds")).folds(None, groups)
     lyrics = data.corpus.songs["group_id"].to_numpy()
     in_fold = [np.flatnonzero(folds == fold) for fold in range(fold_count)]
     cases = []
@@ -86,15 +109,15 @@ def draw_cases(
         if len(set(groups[members])) < _FEWEST_GROUPS or (
             len(members) - sizes.max() < _FEWEST_FOR_TRAINING
         ):
-            data.skips.append((name, f"too few songs or artists for {protocol} folds"))
+            skips.append((name, f"too few songs or artists for {protocol} folds"))
             continue
         # Another version of one of its songs is no fair negative.
         pools = [songs[~np.isin(lyrics[songs], lyrics[members])] for songs in in_fold]
         sizes = np.minimum(sizes, [len(pool) for pool in pools])
         if np.count_nonzero(sizes) < 2:
-            data.skips.append((name, f"too few other songs for {protocol} folds"))
+            skips.append((name, f"too few other songs for {protocol} folds"))
             continue
-        generator = np.random.default_rng(seed_for(options.seed, "negatives", name))
+        generator = options.generator("negatives", name)
         for repeat in range(draw_count):
             for fold, size in enumerate(sizes):
                 for belongs, pool in enumerate([pools[fold], members[folds[members] == fold]]):

@@ -2,18 +2,22 @@
 
 import functools
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 from scipy import special
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
 
 from ml.arrays import Array
-from ml.folds import random_folds
+from ml.data.folds import GroupFolds
 from ml.model import blocks
-from ml.model.blend import Blend, Evidence
-from ml.model.inputs import Inputs
-from ml.model.outcomes import Classes, Steps
+from ml.model.blend import Blend, Evidence, weigh_for_classes, weigh_for_steps
+from ml.model.blocks import Inputs
 from ml.model.ridge import Linear, fit_ridges
 
+_STEPS = 64
+_DEGREE = 5
 _INNER_FOLDS = 4
 # So many songs in one inner fold are enough to weigh a handful of blocks.
 _ENOUGH_HELD_OUT = 3_000
@@ -21,8 +25,83 @@ _CLASS_PENALTY = 1.5
 _QUANTITY_PENALTY = 0.7
 
 
+def _artist_weights(groups: Array) -> Array:
+    """A prolific artist counts by the root of their number of songs."""
+    members = np.unique(groups, return_inverse=True)[1]
+    weights = np.bincount(members)[members] ** -0.5
+    return np.asarray(weights / weights.mean())
+
+
+@dataclass(frozen=True)
+class Classes:
+    """Labels are places in `names`."""
+
+    names: list[str]
+
+    def targets(self, labels: Array) -> Array:
+        return np.asarray(np.eye(len(self.names))[labels])
+
+    def song_weights(self, labels: Array, groups: Array) -> Array:
+        weights = _artist_weights(groups)
+        weights /= np.bincount(labels, weights)[labels]
+        return np.asarray(weights / weights.mean())
+
+    def evidence(self, scores: Array) -> Array:
+        return scores[:, :, None]
+
+    def weigh(self, labels: Array, groups: Array, evidence: Array, rows: Array) -> Linear:
+        labels = labels[rows]
+        return weigh_for_classes(evidence, labels, self.song_weights(labels, groups[rows]))
+
+    def choose(self, chances: Array) -> Array:
+        return np.asarray(chances.argmax(axis=1))
+
+
+@dataclass(frozen=True)
+class Steps:
+    """Quantiles of a quantity, and Legendre polynomials of their rank, which the blocks estimate.
+
+    A straight line cannot say that a word came and went. The higher degrees can, and together they
+    give each song a whole distribution, whose median has the least absolute error.
+    """
+
+    values: Array
+    polynomials: Array
+
+    @classmethod
+    def fit(cls, labels: Array) -> "Steps":
+        quantiles = np.quantile(labels, (np.arange(_STEPS) + 0.5) / _STEPS, method="nearest")
+        values, counts = np.unique(quantiles, return_counts=True)
+        ranks = (2 * counts.cumsum() - counts) / _STEPS - 1
+        degree = max(1, min(_DEGREE, len(values) - 1))
+        polynomials = np.polynomial.legendre.legvander(ranks, degree) * np.sqrt(
+            2 * np.arange(degree + 1) + 1
+        )
+        return cls(values, polynomials[:, 1:].astype(np.float32))
+
+    def _nearest(self, labels: Array) -> Array:
+        return np.asarray(((self.values[1:] + self.values[:-1]) / 2).searchsorted(labels))
+
+    def targets(self, labels: Array) -> Array:
+        return np.asarray(self.polynomials[self._nearest(labels)])
+
+    def song_weights(self, _labels: Array, groups: Array) -> Array:
+        return _artist_weights(groups)
+
+    def evidence(self, scores: Array) -> Array:
+        return np.asarray(scores[:, None, :] * self.polynomials)
+
+    def weigh(self, labels: Array, _groups: Array, evidence: Array, rows: Array) -> Linear:
+        return weigh_for_steps(evidence, self._nearest(labels[rows]), self.polynomials)
+
+    def choose(self, chances: Array, quantile: float = 0.5) -> Array:
+        return np.asarray(self.values[(chances.cumsum(axis=1) < quantile).sum(axis=1)])
+
+
 @dataclass(frozen=True)
 class Labeller:
+    """What the estimators below learn, and what is saved."""
+
     outcomes: Classes | Steps
     blocks: dict[str, blocks.Block]
     ridges: dict[str, Linear]
@@ -43,13 +122,18 @@ class Labeller:
         return np.asarray(special.softmax(self.blend.apply(evidence, view), axis=1))
 
 
-def fit_labeller(
-    inputs: Inputs, labels: Array, groups: Array, classes: list[str], optional: list[str]
+def _fit(
+    inputs: Inputs,
+    labels: Array,
+    groups: Any,
+    outcomes: Classes | Steps,
+    optional: list[str] | None,
 ) -> Labeller:
-    """`labels` are places in `classes`, or else quantities. Inner folds keep `groups` whole."""
-    outcomes = Classes(classes) if classes else Steps.fit(labels)
+    alone = np.arange(len(labels))
+    groups = alone if groups is None else np.unique(groups, return_inverse=True)[1]
     targets = outcomes.targets(labels)
-    inner = random_folds(groups if np.ptp(groups) else np.arange(len(groups)), _INNER_FOLDS, 0)
+    penalty = _CLASS_PENALTY if isinstance(outcomes, Classes) else _QUANTITY_PENALTY
+    inner = GroupFolds(_INNER_FOLDS).folds(None, groups if np.ptp(groups) else alone)
     held_out = [inner == fold for fold in np.unique(inner)]
     if held_out[0].sum() >= _ENOUGH_HELD_OUT:
         held_out = held_out[:1]
@@ -66,7 +150,6 @@ def fit_labeller(
         for place, rows in enumerate(rows & known for rows in trained):
             weightings[rows, place] = outcomes.song_weights(labels[rows], groups[rows])
         columns = block.encode(inputs)
-        penalty = _CLASS_PENALTY if classes else _QUANTITY_PENALTY
         ridges[name], *inner_ridges = fit_ridges(columns, targets, weightings, penalty)
         scores = np.full(targets.shape, np.nan, np.float32)
         for rows, ridge in zip(held_out, inner_ridges, strict=True):
@@ -75,3 +158,45 @@ def fit_labeller(
         del columns  # before the next block's are made
     weigh = functools.partial(outcomes.weigh, labels[practised], groups[practised])
     return Labeller(outcomes, fitted, ridges, Blend.fit(evidence, weigh))
+
+
+class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+    """`optional` names the blocks beyond the lyrics; by default, those that enough songs have.
+
+    With `names`, y holds places in that list, and need not hold them all.
+    """
+
+    def __init__(self, optional: list[str] | None = None, names: list[str] | None = None) -> None:
+        self.optional = optional
+        self.names = names
+
+    def fit(self, X: Inputs, y: Any, groups: Any = None) -> Self:
+        """Inner folds keep `groups` whole, and the songs of a large group count for less."""
+        self.classes_ = np.arange(len(self.names)) if self.names else np.unique(y)
+        outcomes = Classes(self.names or list(map(str, self.classes_)))
+        self.model_ = _fit(X, self.classes_.searchsorted(y), groups, outcomes, self.optional)
+        return self
+
+    def predict_proba(self, X: Inputs) -> Array:
+        check_is_fitted(self)
+        return self.model_.chances(self.model_.evidence(X))
+
+    def predict(self, X: Inputs) -> Array:
+        chosen = self.predict_proba(X).argmax(axis=1)
+        return self.classes_[chosen]
+
+
+class DefaultRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """Predicts the median of a song's distribution. Its parameters are the classifier's."""
+
+    def __init__(self, optional: list[str] | None = None) -> None:
+        self.optional = optional
+
+    def fit(self, X: Inputs, y: Any, groups: Any = None) -> Self:
+        labels = np.asarray(y, float)
+        self.model_ = _fit(X, labels, groups, Steps.fit(labels), self.optional)
+        return self
+
+    def predict(self, X: Inputs) -> Array:
+        check_is_fitted(self)
+        return self.model_.outcomes.choose(self.model_.chances(self.model_.evidence(X)))

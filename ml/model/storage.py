@@ -1,26 +1,29 @@
-"""Saved models: skops files of plain arrays, listed in `ml.models`."""
+"""Saved models: skops files of plain arrays, listed in `ml.models`, and which of them is used."""
 
 import io
 import json
 import zipfile
+from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import skops.io
 
+from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from ml.data.corpus import Corpus
-from ml.model import blend, blocks, dense, labeller, ngrams, outcomes, playlists, ridge
-from ml.runlog import Run
+from ml.data.corpus import Corpus, lacking_families
+from ml.model import blend, blocks, dense, labeller, ngrams, playlists, ridge
+from ml.names import MOST_SONGS, TASKS
 
 # Raise it when stored arrays would be read differently, as after a change to the n-grams. Users
 # keep their models across releases, so the old way of reading them must then stay too.
 FORMAT = 1
 
-Model = labeller.Labeller | playlists.Matcher
+Model = labeller.Labeller | playlists.PlaylistModel
 
 
 @dataclass(frozen=True)
@@ -41,46 +44,28 @@ class SavedModel:
 _CLASSES: dict[str, type] = {
     "SavedModel": SavedModel,
     "Labeller": labeller.Labeller,
-    "Matcher": playlists.Matcher,
+    "PlaylistModel": playlists.PlaylistModel,
+    "Matcher": playlists.PlaylistModel,
     "Blend": blend.Blend,
     "Linear": ridge.Linear,
     "TermBlock": blocks.TermBlock,
     "FeatureBlock": blocks.FeatureBlock,
-    "EmbeddingBlock": blocks.EmbeddingBlock,
+    "VectorBlock": blocks.VectorBlock,
+    "EmbeddingBlock": blocks.VectorBlock,
     "Kernel": dense.Kernel,
     "Ranks": dense.Ranks,
     "TfIdf": ngrams.TfIdf,
-    "Classes": outcomes.Classes,
-    "Steps": outcomes.Steps,
+    "Classes": labeller.Classes,
+    "Steps": labeller.Steps,
 }
 
 
-def _file_of(run: Run) -> Path:
-    return Database.of(run.connection).folder("models") / f"{run.digest}.skops"
-
-
-def is_saved(run: Run) -> bool:
-    """Whether the run has a model that loads. If so, it counts as saved just now."""
-    try:
-        load_model(_file_of(run))
-    except (UserError, FileNotFoundError):
-        return False
-    update = "update ml.models set saved_at = now() where run_id = %s"
-    return bool(run.connection.execute(update, [run.run_id]).rowcount)
-
-
-def save_model(run: Run, task: str, corpus: Corpus, model: Model) -> None:
+def save_model(path: Path, task: str, corpus: Corpus, model: Model) -> None:
     features = corpus.catalog[["name", "family"]].to_numpy().tolist()
-    path = _file_of(run)
     unfinished = path.with_suffix(".part")
     saved = SavedModel(FORMAT, task, corpus.versions, features, model, version("versebase"))
     skops.io.dump(saved, unfinished)
     unfinished.replace(path)
-    run.connection.execute(
-        "insert into ml.models (run_id, file) values (%s, %s) "
-        "on conflict (run_id) do update set saved_at = now()",
-        [run.run_id, path.name],
-    )
 
 
 def _with_current_modules(path: Path) -> bytes:
@@ -112,3 +97,54 @@ def load_model(path: Path) -> SavedModel:
     if not isinstance(saved, SavedModel) or getattr(saved, "format", None) != FORMAT:
         raise UserError(f"{path} is not a model of this release.\nRun `versebase train` again.")
     return saved
+
+
+class Listed(NamedTuple):
+    run_id: int
+    path: Path
+    task: str
+    settings: dict[str, Any]
+    feature_versions: dict[str, str]
+    data_digest: str
+    saved_at: datetime
+    song_count: int
+
+    @property
+    def is_side_experiment(self) -> bool:
+        """Judged by the run's settings, which earlier releases logged too."""
+        settings = self.settings
+        return bool(
+            any(settings.get(name) for name in ("where", "min_size", "max_size"))
+            or settings.get("max_songs", MOST_SONGS) < MOST_SONGS
+            or (settings.get("labels") and self.task in TASKS)
+        )
+
+    @property
+    def variations(self) -> tuple[bool, bool]:
+        """Choices that may be the only way in which a user trains the task."""
+        return bool(self.settings.get("labels")), not self.settings.get("embeddings", True)
+
+
+def saved_models(connection: Connection, task: str) -> list[Listed]:
+    """The latest first. A database may be shared, so only those whose files are in this home."""
+    rows = connection.execute(
+        "select run_id, file, task, settings, feature_versions, data_digest, saved_at, song_count "
+        "from ml.models join ml.runs using (run_id) "
+        "where lower(task) = lower(%s) order by saved_at desc",
+        [task],
+    )
+    folder = Database.of(connection).folder("models")
+    listed = (Listed(run_id, folder / file, *rest) for run_id, file, *rest in rows)
+    return [model for model in listed if model.path.exists()]
+
+
+def latest_model(connection: Connection, task: str, installed: Collection[str]) -> Listed | None:
+    """No side experiment's. A variation, or one that cannot run here, only for want of another."""
+
+    def drawbacks(model: Listed) -> tuple[bool, ...]:
+        # A playlist model reads stored values, and computes nothing.
+        read = () if task == "playlist" else model.feature_versions
+        return *model.variations, bool(lacking_families(connection, read, installed))
+
+    models = [model for model in saved_models(connection, task) if not model.is_side_experiment]
+    return min(models, key=drawbacks, default=None)

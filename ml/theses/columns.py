@@ -29,6 +29,15 @@ def members_among(members: Array, columns: Array) -> Array:
     return members[:, columns.clip(max=members.shape[1] - 1)]
 
 
+def fittings(protocol: str, folds: Array) -> Iterator[tuple[Array, list[int]]]:
+    """The songs that vocabulary and scale are fitted on, and the folds that this fit serves."""
+    numbers = np.unique(folds).tolist()
+    if protocol == "thesis":
+        yield np.arange(len(folds)), numbers
+    else:
+        yield from ((np.flatnonzero(folds != fold), [fold]) for fold in numbers)
+
+
 @dataclass(frozen=True)
 class Scale:
     """Drops constant columns, and fills gaps with the mean as Weka's SVMs do."""

@@ -85,6 +85,6 @@ def test_stored_embeddings_are_kept_and_read_without_the_extra(built_db):
     run_dbt(Database.named(), "run", "--select", "config.materialized:table", quiet=True)
     assert staleness(built_db, installed_versions()) is None
     song_ids = scalar(built_db, "select array_agg(song_id) from marts.training_songs")
-    corpus = load_corpus(built_db, song_ids, embeddings=True)
+    corpus = load_corpus(built_db, song_ids, vectors=True)
     assert corpus.versions["embedding"] == "7"
-    assert np.nansum(corpus.embeddings, axis=0).tolist() == [30, 0]
+    assert np.nansum(corpus.vectors["embedding"], axis=0).tolist() == [30, 0]

@@ -50,6 +50,7 @@ def invoke():
     """Runs a command within this process, which is much cheaper than starting one."""
 
     def run(*arguments):
-        return CliRunner().invoke(versebase, list(map(str, arguments)), catch_exceptions=False)
+        line = list(map(str, arguments))
+        return CliRunner().invoke(versebase, line, obj={}, catch_exceptions=False)
 
     return run

@@ -8,14 +8,13 @@ from dataclasses import replace
 import pytest
 import skops.io
 
+from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
+from ml.api.predicting import Predictor
 from ml.data.corpus import load_corpus
-from ml.model.blocks import EmbeddingBlock
-from ml.model.inputs import Inputs
-from ml.model.listing import latest_model
-from ml.model.storage import load_model
-from ml.prediction import Predictor
+from ml.model.blocks import Inputs, VectorBlock
+from ml.model.storage import latest_model, load_model
 from tests.ml.invented import lyrics, songs, write_csv
 from versebase.pipeline import train_defaults
 
@@ -55,7 +54,7 @@ def test_predict_answers_as_the_model_does_from_the_stored_features(trained, inv
     song_ids = dict(trained.execute("select title, song_id from marts.songs").fetchall())
     corpus = load_corpus(trained, song_ids.values())
     corpus = corpus.take(corpus.rows_of([song_ids[row["title"]] for row in rows]))
-    model = load_model(latest_model(trained, "popularity").path).model
+    model = load_model(latest_model(trained, "popularity", installed_versions()).path).model
     stored = model.chances(model.evidence(Inputs.of(corpus)))[:, 1]
     assert [float(row["p_top"]) for row in rows] == pytest.approx(stored, abs=1e-4)
 
@@ -69,7 +68,7 @@ def test_predict_needs_only_lyrics_and_gives_a_year_a_range(trained, invoke, tmp
 
 @pytest.mark.parametrize("changed", ["pronouns", "cleaner"])
 def test_a_model_of_other_versions_predicts_and_says_so(trained, invoke, new_songs, changed):
-    saved = load_model(latest_model(trained, "genre").path)
+    saved = load_model(latest_model(trained, "genre", installed_versions()).path)
     path = new_songs.with_suffix(".skops")
     versions = saved.feature_versions | {changed: "older"}
     skops.io.dump(replace(saved, feature_versions=versions), path)
@@ -85,7 +84,7 @@ def test_a_model_of_other_versions_predicts_and_says_so(trained, invoke, new_son
     [("plugin", "cannot run here: plugin"), ("pronouns", "no longer exist: lost_count")],
 )
 def test_a_model_of_a_missing_feature_is_refused(trained, invoke, new_songs, family, message):
-    saved = load_model(latest_model(trained, "genre").path)
+    saved = load_model(latest_model(trained, "genre", installed_versions()).path)
     saved.features.append(["lost_count", family])
     saved.model.blocks["features"].names.append("lost_count")
     skops.io.dump(saved, path := new_songs.with_suffix(".skops"))
@@ -95,8 +94,8 @@ def test_a_model_of_a_missing_feature_is_refused(trained, invoke, new_songs, fam
 
 @pytest.mark.parametrize(("here", "is_read"), [("1", True), ("2", False), (None, False)])
 def test_only_the_embeddings_that_a_model_learnt_from_are_read(trained, tmp_path, here, is_read):
-    saved = load_model(latest_model(trained, "genre").path)
-    saved.model.blocks["embedding"] = EmbeddingBlock(saved.model.blocks["features"].kernel)
+    saved = load_model(latest_model(trained, "genre", installed_versions()).path)
+    saved.model.blocks["embedding"] = VectorBlock(saved.model.blocks["features"].kernel)
     installed = saved.feature_versions | ({"embedding": here} if here else {})
     saved.feature_versions["embedding"] = "1"
     skops.io.dump(saved, tmp_path / "model.skops")
@@ -107,7 +106,7 @@ def test_only_the_embeddings_that_a_model_learnt_from_are_read(trained, tmp_path
 
 @pytest.mark.parametrize("foreign", [logging.shutdown, logging.Filter()])
 def test_a_file_that_names_other_code_is_not_loaded(trained, tmp_path, foreign):
-    saved = load_model(latest_model(trained, "genre").path)
+    saved = load_model(latest_model(trained, "genre", installed_versions()).path)
     skops.io.dump(replace(saved, model=foreign), tmp_path / "model.skops")
     with pytest.raises(UserError, match="was not loaded"):
         load_model(tmp_path / "model.skops")

@@ -9,11 +9,13 @@ from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import Ridge
 from sklearn.metrics.pairwise import rbf_kernel
 
-from ml import folds, metrics
-from ml.experiments.match_scores import clustering
+from ml.data import folds
+from ml.experiments.playlists import clustering
 from ml.model.dense import Kernel, Ranks
 from ml.model.ngrams import TfIdf, count_terms
 from ml.model.ridge import fit_ridges
+from ml.statistics import resampling
+from ml.statistics.metrics import wilson_interval
 from tests.ml.invented import lyrics
 
 
@@ -77,9 +79,9 @@ def test_kernel_columns_multiply_to_the_kernel_and_have_its_slopes(random):
 def test_class_metrics_agree_with_scikit_learn(random):
     actual, predicted = random.integers(4, size=200), random.integers(3, size=200)
     fold = np.arange(200) % 2
-    resampling = metrics.Resampling(np.arange(200), fold, 0)
-    overall, by_class = metrics.class_estimates(actual, predicted, 4, resampling)
-    score = metrics.to_score("macro_f1", overall["macro_f1"], 200, 200)
+    resamples = resampling.Resampling(np.arange(200), fold, 0)
+    overall, by_class = resampling.class_estimates(actual, predicted, 4, resamples)
+    score = resampling.to_score("macro_f1", overall["macro_f1"], 200, 200)
     assert score.score == pytest.approx(reference.f1_score(actual, predicted, average="macro"))
     assert score.ci_low < score.score < score.ci_high
     assert overall["accuracy"][2] == pytest.approx((actual == predicted)[fold == 1].mean())
@@ -93,9 +95,9 @@ def test_copies_of_an_artists_song_do_not_narrow_the_interval(random):
 
     def width(copies):
         groups = np.arange(100).repeat(copies)
-        resampling = metrics.Resampling(groups, groups % 5, 0)
-        found = metrics.error_estimates(np.zeros(len(groups)), errors[groups], resampling)
-        score = metrics.to_score("mae", found["mae"], len(groups), 100)
+        resamples = resampling.Resampling(groups, groups % 5, 0)
+        found = resampling.error_estimates(np.zeros(len(groups)), errors[groups], resamples)
+        score = resampling.to_score("mae", found["mae"], len(groups), 100)
         return score.ci_high - score.ci_low
 
     assert width(10) == pytest.approx(width(1))
@@ -107,19 +109,19 @@ def test_the_interval_of_five_artists_covers_the_truth(random):
     artists = np.arange(5)
     covered = []
     for seed in range(200):
-        resampling = metrics.Resampling(artists, artists, seed)
-        found = metrics.error_estimates(np.zeros(5), random.normal(10, 1, 5), resampling)
-        score = metrics.to_score("mae", found["mae"], 5, 5)
+        resamples = resampling.Resampling(artists, artists, seed)
+        found = resampling.error_estimates(np.zeros(5), random.normal(10, 1, 5), resamples)
+        score = resampling.to_score("mae", found["mae"], 5, 5)
         covered.append(score.ci_low < 10 < score.ci_high)
     assert 0.91 < np.mean(covered) < 0.99
 
 
 def test_ten_artists_all_right_do_not_prove_certainty():
     labels = np.arange(10) % 2
-    overall, _ = metrics.class_estimates(
-        labels, labels, 2, metrics.Resampling(np.arange(10), labels, 0)
+    overall, _ = resampling.class_estimates(
+        labels, labels, 2, resampling.Resampling(np.arange(10), labels, 0)
     )
-    score = metrics.to_score("accuracy", overall["accuracy"], 10, 10)
+    score = resampling.to_score("accuracy", overall["accuracy"], 10, 10)
     assert (score.ci_low, score.ci_high) == pytest.approx((0.722, 1), abs=0.001)
 
 
@@ -130,7 +132,7 @@ def test_albums_that_fail_whole_count_as_single_songs():
 
 
 def test_wilson_interval_of_a_textbook_case():
-    assert metrics.wilson_interval(0.8, 10) == pytest.approx((0.490, 0.943), abs=0.001)
+    assert wilson_interval(0.8, 10) == pytest.approx((0.490, 0.943), abs=0.001)
 
 
 def test_a_cover_ties_two_artists_into_one_group():

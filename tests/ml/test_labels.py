@@ -6,11 +6,11 @@ import pytest
 
 from lyricsdb.catalog import resolve
 from ml.data.labels import read_labels
-from ml.defaults import run_experiment
-from ml.errors import NoValues
-from ml.experiments.memberships import load_memberships
-from ml.experiments.songs import load_labelled
-from ml.options import Options
+from ml.data.loading import NoValues
+from ml.data.memberships import load_memberships
+from ml.data.options import Options
+from ml.experiments.labels import LabelExperiment
+from tests.ml.running import load, train
 
 SMALL = list(range(12))
 
@@ -43,39 +43,39 @@ def test_a_class_has_one_spelling_and_a_gap_is_no_class(capsys):
 @pytest.mark.parametrize(
     "options",
     [
-        Options("Valence"),
-        Options("mood", labels="select song_id, VALENCE > 0.5 from song_features"),
+        Options.of("Valence"),
+        Options.of("mood", labels="select song_id, VALENCE > 0.5 from song_features"),
     ],
 )
 def test_a_label_cannot_be_read_back_from_the_feature_that_it_comes_from(untrained, options):
     untrained.execute(
         "update marts.song_features set valence = abs(song_id % 100) / 100.0, words_per_minute = 1"
     )
-    data = load_labelled(untrained, options, 5)
+    data, skips = load(LabelExperiment, untrained, options)
     assert len(data.labels) == 123
     values, catalog = data.corpus.values, data.corpus.catalog
     assert np.isnan(values[:, resolve(catalog, "acoustic+pace").features]).all()
     assert np.isfinite(values[:, resolve(catalog, "token_count").features]).all()
-    assert ("the acoustic features", "the label comes from valence") in data.skips
+    assert ("the acoustic features", "the label comes from valence") in skips
 
 
 @pytest.mark.parametrize("task", ["genre", "playlist"])
 def test_a_set_without_values_gets_no_score(trained, task):
     with pytest.raises(NoValues, match="no value of AU"):
-        run_experiment(trained, Options(task, sets=("AU",)))
+        train(trained, Options.of(task, sets=("AU",)))
 
 
 def test_songs_of_several_genres_are_counted_as_left_out(untrained):
     untrained.execute(
         "update marts.songs set genre = null, genres = '{metal,pop}' where artist = 'Band 1'"
     )
-    skips = load_labelled(untrained, Options("genre"), 5).skips
+    _, skips = load(LabelExperiment, untrained, Options.of("genre"))
     assert ("4 songs", "each has more than one genre") in skips
 
 
 def test_a_playlist_that_a_filter_empties_is_named(trained):
-    data = load_memberships(trained, Options("playlist", where="artist <> 'Loner'"))
-    assert "does not pass --where" in dict(data.skips)["Tiny"]
+    _, skips = load(load_memberships, trained, Options.of("playlist", where="artist <> 'Loner'"))
+    assert "does not pass --where" in dict(skips)["Tiny"]
 
 
 def test_a_background_gives_no_version_of_a_playlists_own_tracks(untrained, untrained_name):
@@ -88,7 +88,7 @@ def test_a_background_gives_no_version_of_a_playlists_own_tracks(untrained, untr
         update marts.songs set text_id = 0, group_id = 0 where title = 'Song 2'
         """
     )
-    data = load_memberships(untrained, Options("playlist", background=untrained_name))
+    data, _ = load(load_memberships, untrained, Options.of("playlist", background=untrained_name))
     assert set(data.corpus.songs["title"]) & {"Song 7", "A Cover", "Song 3"} == {"Song 3"}
 
 

@@ -4,8 +4,9 @@ import shlex
 
 import pytest
 
+from etl.versions import installed_versions
 from lyricsdb.errors import UserError
-from ml.model.listing import latest_model, saved_models
+from ml.model.storage import latest_model, saved_models
 from tests.ml.invented import songs, write_csv
 
 QUICKLY = ["--protocol", "strict", "--folds", 2]
@@ -31,7 +32,7 @@ def test_side_experiments_leave_predict_as_it_was(untrained, invoke, predict):
     ]:
         told = invoke("train", "genre", *QUICKLY, *options).stderr
         assert "side experiment" in told
-        assert latest_model(untrained, "genre").run_id == 1
+        assert latest_model(untrained, "genre", installed_versions()).run_id == 1
     assert predict() == before
     (file,) = shlex.split(told.partition("--model")[2].splitlines()[0])
     assert "p_metal,p_pop" in predict("--model", file)
@@ -58,4 +59,4 @@ def test_limits_on_playlists_make_a_side_experiment(untrained, invoke, limit):
     told = invoke("train", "playlist", *QUICKLY, "--repeats", 1, *limit).stderr
     assert "`versebase recommend` will not use" in told
     assert len(saved_models(untrained, "playlist")) == 1
-    assert latest_model(untrained, "playlist") is None
+    assert latest_model(untrained, "playlist", installed_versions()) is None

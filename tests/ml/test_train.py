@@ -7,14 +7,17 @@ from pathlib import Path
 
 import pytest
 
+from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
+from lyricsdb.freshness import mark_started, snapshot_for_readers
 from lyricsdb.songs.records import Record, add_records
-from ml.defaults import run_experiment
-from ml.model.listing import latest_model
-from ml.options import Options
+from ml.data.options import Options
+from ml.experiments.log import marts_digest
+from ml.model.storage import latest_model
 from tests.ml import invented
+from tests.ml.running import train
 from versebase.pipeline import train_defaults
 
 SCORES = """
@@ -94,7 +97,7 @@ def test_what_mattered_and_what_was_skipped_are_logged(trained):
 
 def test_a_finished_run_is_not_redone_but_a_lost_model_is_saved_again(trained, capsys):
     before = trained.execute("select xmin::text, * from ml.scores").fetchall()
-    path = latest_model(trained, "year").path
+    path = latest_model(trained, "year", installed_versions()).path
     path.write_bytes(b"")
     assert list(train_defaults(trained)) == ["genre", "year", "popularity", "playlist"]
     assert trained.execute("select xmin::text, * from ml.scores").fetchall() == before
@@ -113,12 +116,12 @@ def test_a_finished_run_is_not_redone_but_a_lost_model_is_saved_again(trained, c
 )
 def test_shuffled_labels_score_at_chance(untrained, task, metric, chance, margin):
     """The margins are about three standard errors at this size."""
-    run_experiment(untrained, Options(task, shuffle_labels=True, repeats=1))
+    train(untrained, Options.of(task, shuffle_labels=True, repeats=1))
     scores = overall(untrained, task, metric)
     for protocol in ("strict", "thesis"):
         expected = chance or scores[protocol, "chance"]
         assert scores[protocol, "default"] == pytest.approx(expected, abs=margin)
-    assert latest_model(untrained, task) is None
+    assert latest_model(untrained, task, installed_versions()) is None
 
 
 def test_a_killed_run_resumes_to_the_same_scores(untrained, untrained_name, new_database, capsys):
@@ -141,11 +144,11 @@ def test_a_killed_run_resumes_to_the_same_scores(untrained, untrained_name, new_
         process.kill()
     untrained.execute("select pg_advisory_unlock(42)")
     assert scalar(untrained, "select count(finished_at) from ml.runs") == 0
-    assert run_experiment(untrained, Options("genre", repeats=2)) == 1
+    assert train(untrained, Options.of("genre", repeats=2)) == 1
     assert "Resuming run 1" in capsys.readouterr().err
-    assert latest_model(untrained, "genre").path.exists()
+    assert latest_model(untrained, "genre", installed_versions()).path.exists()
     with new_database(untrained_name) as undisturbed:
-        run_experiment(undisturbed, Options("genre", repeats=2))
+        train(undisturbed, Options.of("genre", repeats=2))
         assert read_frame(undisturbed, SCORES).equals(read_frame(untrained, SCORES))
 
 
@@ -160,7 +163,7 @@ def test_an_imported_column_is_a_task_and_its_labels_stay_data(untrained, invoke
 def test_random_folds_give_a_class_of_one_artist_an_interval_from_its_songs(untrained):
     labels = "select song_id, genre from songs where genre <> 'jazz'"
     untrained.execute("update marts.songs set artist_id = 1 where genre = 'pop'")
-    run_experiment(untrained, Options("style", ("thesis",), sets=("LEN",), labels=labels))
+    train(untrained, Options.of("style", protocols=("thesis",), sets=("LEN",), labels=labels))
     low, high = untrained.execute(
         "select ci_low, ci_high from ml.scores "
         "where target = 'pop' and classifier = 'chance' and metric = 'recall'"
@@ -177,37 +180,59 @@ def test_a_query_gives_labels_and_flags_pick_the_models(untrained, invoke):
         where classifier = 'knn' and metric = 'mae'
     """
     assert set(untrained.execute(cells)) == {("LX+pronouns", 3), ("tfidf", 3)}
-    assert latest_model(untrained, "age") is None
+    assert latest_model(untrained, "age", installed_versions()) is None
 
 
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        (Options("genre", where="artist in ('Band 1', 'Band 2')"), "Too few songs to learn genre"),
-        (Options("year", where="year = 1960"), "Too few songs to learn year"),
-        (Options("playlist", min_size=50), "No playlist has 50 or more"),
-        (Options("playlist", where="lyrics like '%ocean%'"), "--background"),
-        (Options("playlist", background="absent"), "background 'absent' cannot be used"),
-        (Options("genre", where="false"), "No usable song passes"),
-        (Options("genre", where="yeer > 1"), 'column "yeer" does not exist'),
-        (Options("genre", where="true)); delete from raw.records; select ((1"), "refused --where"),
-        (Options("x", labels="select 1, nextval('ml.runs_run_id_seq')"), "read-only"),
-        (Options("x", labels="select song_id, null from songs"), "None of the chosen"),
-        (Options("tempi"), "Choose from genre, year, popularity, playlist, mood"),
-        (Options("genre", sets=("LX+XY",)), "No feature set, family or feature is named 'XY'"),
-        (Options("year", classifiers=("logistic",)), "No model of a quantity"),
+        (
+            Options.of("genre", where="artist in ('Band 1', 'Band 2')"),
+            "Too few songs to learn genre",
+        ),
+        (Options.of("year", where="year = 1960"), "Too few songs to learn year"),
+        (Options.of("playlist", min_size=50), "No playlist has 50 or more"),
+        (Options.of("playlist", where="lyrics like '%ocean%'"), "--background"),
+        (Options.of("playlist", background="absent"), "background 'absent' cannot be used"),
+        (Options.of("genre", where="false"), "No usable song passes"),
+        (Options.of("genre", where="yeer > 1"), 'column "yeer" does not exist'),
+        (
+            Options.of("genre", where="true)); delete from raw.records; select ((1"),
+            "refused --where",
+        ),
+        (Options.of("x", labels="select 1, nextval('ml.runs_run_id_seq')"), "read-only"),
+        (Options.of("x", labels="select song_id, null from songs"), "None of the chosen"),
+        (Options.of("tempi"), "Choose from genre, .*, playlist, mood"),
+        (Options.of("genre", sets=("LX+XY",)), "No feature set, family or feature is named 'XY'"),
+        (Options.of("year", classifiers=("logistic",)), "No model of a quantity"),
     ],
 )
 def test_what_cannot_be_trained_gets_a_message_and_no_run(trained, options, message):
     with pytest.raises(UserError, match=message):
-        run_experiment(trained, options)
+        train(trained, options)
     assert scalar(trained, "select count(*) from ml.runs") == 4
 
 
 def test_outdated_marts_are_refused(untrained):
     add_records(untrained, [Record(source="file", artist="New", title="Song")])
     with pytest.raises(UserError, match="imported or crawled after"):
-        run_experiment(untrained, Options("genre"))
+        train(untrained, Options.of("genre"))
+
+
+def test_a_run_during_an_etl_is_stamped_with_the_data_that_it_read(untrained):
+    stamp = marts_digest(untrained)
+    with snapshot_for_readers(untrained) as snapshot_id:
+        mark_started(untrained, snapshot_id)
+        train(untrained, Options.of("genre", sets=("LEN",), folds=2))
+    assert scalar(untrained, "select marts_digest from ml.runs") == stamp != marts_digest(untrained)
+
+
+def test_the_log_keeps_a_presets_options_for_presets_alone():
+    usual = """task protocols sets classifiers where labels folds repeats seed min_size max_size
+        max_songs background embeddings shuffle_labels preset""".split()
+    of_presets = "periods genre top_rank playlists cut_down".split()
+    assert Options.of("year").settings().keys() == set(usual)
+    assert Options.of("year", preset="fang-5.5").settings().keys() == {*usual, *of_presets}
 
 
 def test_the_manuals_query_gives_a_confusion_matrix(trained):

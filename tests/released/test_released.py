@@ -16,7 +16,7 @@ from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.freshness import staleness
 from lyricsdb.ownership import IS_OURS
-from ml.model.listing import latest_model
+from ml.model.storage import latest_model
 from tests.ml.invented import write_csv
 from versebase import predicting
 from versebase.cli import versebase
@@ -144,7 +144,8 @@ def test_its_model_predicts_as_it_did_and_says_once_that_it_is_old(released_db, 
 def test_its_model_outlasts_a_new_version(released_db, monkeypatch, changed):
     versions = predicting.installed_versions() | {changed: "later"}
     monkeypatch.setattr(predicting, "installed_versions", lambda: versions)
-    result = CliRunner().invoke(versebase, ["predict", str(NEW_SONGS), "--csv", "--workers", "1"])
+    line = ["predict", str(NEW_SONGS), "--csv", "--workers", "1"]
+    result = CliRunner().invoke(versebase, line, obj={})
     assert labels(result.stdout) == RELEASED_LABELS
     assert result.stderr.count("earlier release") == 1
 
@@ -152,7 +153,7 @@ def test_its_model_outlasts_a_new_version(released_db, monkeypatch, changed):
 def test_its_model_loads_wherever_its_classes_lived(released_db, cli, tmp_path):
     moved = tmp_path / "moved.skops"
     with (
-        zipfile.ZipFile(latest_model(released_db, "genre").path) as saved,
+        zipfile.ZipFile(latest_model(released_db, "genre", installed_versions()).path) as saved,
         zipfile.ZipFile(moved, "w") as copy,
     ):
         assert b'"ml.model.' in saved.read("schema.json")
@@ -162,6 +163,6 @@ def test_its_model_loads_wherever_its_classes_lived(released_db, cli, tmp_path):
 
 
 def test_a_side_experiment_that_the_release_logged_is_not_used(released_db):
-    assert latest_model(released_db, "genre").run_id == 1
+    assert latest_model(released_db, "genre", installed_versions()).run_id == 1
     released_db.execute("""update ml.runs set settings = settings || '{"where": "year > 1"}'""")
-    assert latest_model(released_db, "genre") is None
+    assert latest_model(released_db, "genre", installed_versions()) is None

@@ -9,10 +9,8 @@ from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.process.executor import Workers
 from lyricsdb.songs.records import Record, add_records
-from ml.defaults import run_experiment
-from ml.options import Options
-from ml.theses.presets import PresetOptions
-from ml.theses.run import run_preset
+from ml.data.options import Options
+from tests.ml.running import train
 from tests.report.reading import (
     DOLLARS,
     FORMULA,
@@ -55,12 +53,12 @@ def test_the_presets_are_laid_out_as_in_the_theses(trained, tmp_path):
     quick = {"folds": 3, "repeats": 1, "protocols": ("thesis",)}
     sweep = {"sets": ("AU", "LI"), "classifiers": ("naive_bayes",), "playlists": 2, **quick}
     fang, *_ = [
-        run_preset(trained, options, Workers(1))
+        train(trained, options, Workers(1))
         for options in (
-            PresetOptions("genre", preset="fang-5.2", sets=("DR", "LEN"), **quick),
-            PresetOptions("popularity", preset="fang-5.3"),
-            PresetOptions("playlist", preset="wurzinger-6.4", **sweep),
-            PresetOptions("playlist", preset="wurzinger-6.3", max_size=20, **sweep),
+            Options.of("genre", preset="fang-5.2", sets=("DR", "LEN"), **quick),
+            Options.of("popularity", preset="fang-5.3"),
+            Options.of("playlist", preset="wurzinger-6.4", **sweep),
+            Options.of("playlist", preset="wurzinger-6.3", max_size=20, **sweep),
         )
     ]
     page = read(write_report(trained, tmp_path / "report.html"))
@@ -149,8 +147,8 @@ def test_a_run_is_out_of_date_once_its_labels_change(trained, tmp_path):
 
 def test_controls_and_unfinished_runs_do_not_replace_the_default_run(trained, tmp_path):
     plain = {"sets": ("LEN",), "protocols": ("strict",)}
-    narrower = run_experiment(trained, Options("genre", where="year > 1985", **plain))
-    run_experiment(trained, Options("genre", shuffle_labels=True, **plain))
+    narrower = train(trained, Options.of("genre", where="year > 1985", **plain))
+    train(trained, Options.of("genre", shuffle_labels=True, **plain))
     trained.execute("update ml.runs set finished_at = null where task <> 'genre'")
     default = scalar(trained, "select min(run_id) from ml.runs where task = 'genre'")
     assert [run.run_id for run in latest_runs(trained)] == [default, narrower]

@@ -8,13 +8,13 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from benchmarks.sweep import plain_loop, shared_sweep
-from ml.theses.columns import Scale
-from ml.theses.fang import fitting
-from ml.theses.fang.features import count_ngrams, top_ngrams
+from ml.data.folds import DealtFolds
+from ml.experiments.draws import Draw
+from ml.theses.columns import Scale, fittings
+from ml.theses.fang import svm
+from ml.theses.fang.svm import count_ngrams, top_ngrams
 from ml.theses.fang.tasks import Task, draw_sample
-from ml.theses.jobs import dealt_folds, fittings
-from ml.theses.wurzinger.cases import Draw
-from ml.theses.wurzinger.features import SETS, Songs, encode, with_bags
+from ml.theses.wurzinger.features import SETS, ValuesAndBags, encode, with_bags
 from ml.theses.wurzinger.ranking import select
 
 
@@ -25,12 +25,12 @@ def test_the_sweep_scores_as_a_plain_loop_does(protocol):
     values = generator.normal(labels[:, None] * 0.7, 1, (40, 9))
     values[3, 2], values[:, 4] = np.nan, 1
     counts = sparse.csr_array(generator.poisson(0.2 + 0.2 * labels[:, None], (40, 30)))
-    songs = Songs(values, counts, np.array([10]))
+    songs = ValuesAndBags(values, counts, np.array([10]))
     members = np.array([[1] * 3 + [0] * 7, [0] * 2 + [1] * 8, [1] * 10], bool)
     task = (
         members,
         protocol,
-        Draw(np.arange(40), labels, dealt_folds(labels, 3, generator)),
+        Draw(np.arange(40), labels, DealtFolds(3, generator).folds(labels)),
         songs,
     )
     scores = shared_sweep(*task)
@@ -40,14 +40,14 @@ def test_the_sweep_scores_as_a_plain_loop_does(protocol):
 
 @pytest.mark.parametrize("limit", [10, 1_000], ids=["large corpus", "shared kernels"])
 def test_fangs_svm_is_libsvms_with_wekas_defaults(limit, monkeypatch):
-    monkeypatch.setattr(fitting, "_MOST_SONGS_FOR_SHARING", limit)
+    monkeypatch.setattr(svm, "_MOST_SONGS_FOR_SHARING", limit)
     generator = np.random.default_rng(0)
     labels = np.arange(90) % 3
     columns = generator.normal(labels[:, None] * 0.5, 1, (90, 6))
     members = np.array([[1, 1, 0, 0, 0, 0], [0, 1, 1, 1, 1, 0]], bool)
-    folds = dealt_folds(labels, 4, generator)
+    folds = DealtFolds(4, generator).folds(labels)
     tests = [folds == fold for fold in range(4)]
-    predicted = fitting.svm_predictions(columns, members, labels, tests)
+    predicted = svm.predictions(columns, members, labels, tests)
     for usable, ours in zip(members, predicted, strict=True):
         model = SVC(C=1, gamma=1 / usable.sum())
         theirs = cross_val_predict(model, columns[:, usable], labels, cv=PredefinedSplit(folds))

@@ -1,26 +1,28 @@
 """The presets as users run them, on the demo's songs."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 from click.testing import CliRunner
 
 from lyricsdb.connection import scalar
+from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers
-from ml.theses.fang import tables as fang_tables
+from ml.data.options import Options
+from ml.experiments.log import Run
+from ml.names import PRESETS
 from ml.theses.fang.popularity import IN_THESIS
-from ml.theses.presets import PRESETS, PresetOptions
-from ml.theses.run import compare_top_songs, run_preset, run_small_presets, small_form
+from ml.theses.fang.tasks import load_tasks
 from ml.theses.wurzinger import ranking
-from ml.theses.wurzinger import tables as wurzinger_tables
 from ml.theses.wurzinger.cases import load_cases
+from tests.ml import running
 from versebase.cli import versebase
+from versebase.dbt_runner import run_dbt
+from versebase.pipeline import run_small_presets, small_form
 from versebase.results.printing import print_preset
 
 SMALL = {
-    "fang": PresetOptions("genre", preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=2),
-    "wurzinger": PresetOptions(
+    "fang": Options.of("genre", preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=2),
+    "wurzinger": Options.of(
         "playlist", preset="wurzinger-6.5", sets=("AU", "LX"), folds=3, playlists=2
     ),
 }
@@ -34,7 +36,7 @@ def demo(new_database, built_template):
 
 def train(connection, line):
     arguments = ["train", "--db", connection.info.dbname, "--workers", "1", *line.split(" ")]
-    return CliRunner().invoke(versebase, arguments)
+    return CliRunner().invoke(versebase, arguments, obj={})
 
 
 def logged(connection, run_id):
@@ -76,32 +78,31 @@ def test_wurzingers_table_has_31_sets_and_8_classifiers(demo):
     assert [row.count("│") for row in rows] == [10] * 31
 
 
-@pytest.mark.parametrize(
-    ("name", "module", "step"),
-    [("fang", fang_tables, "_log_counts"), ("wurzinger", wurzinger_tables, "_log_playlist")],
-)
-def test_a_stopped_run_resumes_to_the_same_log(demo, name, module, step, monkeypatch, capsys):
+@pytest.mark.parametrize("name", SMALL)
+def test_a_stopped_run_resumes_to_the_same_log(demo, name, monkeypatch, capsys):
     options = SMALL[name]
-    first = run_preset(demo, options)
+    first = running.train(demo, options)
     expected = logged(demo, first)
-    assert run_preset(demo, options) == first
+    assert running.train(demo, options) == first
     assert "nothing has changed" in capsys.readouterr().err
     demo.execute("delete from ml.runs where run_id = %s", [first])
-    log = getattr(module, step)
+    log_splits = Run.log_splits
 
-    def log_and_stop(*arguments):
-        log(*arguments)
-        raise KeyboardInterrupt
+    def stop_within_the_second_unit(run, splits):
+        is_second = bool(run.logged_splits())
+        log_splits(run, splits)
+        if is_second:
+            raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(module, step, log_and_stop)
-        run_preset(demo, options)
-    assert logged(demo, run_preset(demo, options, Workers(2))) == expected
+        patch.setattr(Run, "log_splits", stop_within_the_second_unit)
+        running.train(demo, options)
+    assert logged(demo, running.train(demo, options, Workers(2))) == expected
     assert "Resuming run" in capsys.readouterr().err
 
 
 def test_a_strict_folds_ranking_never_reads_its_own_songs(demo):
-    cases = load_cases(demo, SMALL["wurzinger"])
+    cases, _ = running.load(load_cases, demo, SMALL["wurzinger"])
     before = ranking.mean_gains(cases, Workers(1))
     for key, (draw,) in cases.draws.items():
         if key.protocol == "strict":
@@ -127,8 +128,8 @@ def test_shuffled_labels_score_at_chance(demo):
 
 def test_a_set_that_the_label_comes_from_is_left_out_of_fangs_table(demo, capsys):
     labels = "select song_id, ntile(2) over (order by token_count, song_id) from song_features"
-    options = replace(SMALL["fang"], labels=labels, protocols=("thesis",), repeats=1)
-    print_preset(demo, run_preset(demo, options), options)
+    options = Options.of("genre", labels, preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=1)
+    print_preset(demo, running.train(demo, options), options)
     printed = capsys.readouterr()
     assert "Left out LEN" in printed.err
     assert "DR" in printed.out and "LEN" not in printed.out
@@ -142,6 +143,23 @@ def test_cut_down_playlists_have_every_size(demo):
     assert sizes == list(range(2, 13))
 
 
+def test_periods_are_the_options_or_else_the_dbt_vars(built_db):
+    def sizes(**settings):
+        options = Options.of("year", preset="fang-5.5", genre=("all",), **settings)
+        (_, (task,), _), _ = running.load(load_tasks, built_db, options)
+        return dict(zip(task.classes, np.bincount(task.labels), strict=True))
+
+    def counted(*periods):
+        query = "select count(*) from marts.training_years where label between %s and %s"
+        return {f"{a}-{b}": scalar(built_db, query, [a, b]) for a, b in periods}
+
+    own = "{periods: [[2020, 2029], [1980, 1989]]}"
+    run_dbt(Database.of(built_db), "run", "--select", "training_periods", "--vars", own, quiet=True)
+    assert sizes() == counted((1980, 1989), (2020, 2029))
+    given = ((1980, 1999), (2000, 2019))
+    assert sizes(periods=given) == counted(*given)
+
+
 def test_top_songs_follow_the_chart_or_a_cut_off_or_a_list(demo):
     def top_count(run_id):
         query = "select max(top_count) from ml.rank_tests where run_id = %s and is_in_thesis"
@@ -151,11 +169,11 @@ def test_top_songs_follow_the_chart_or_a_cut_off_or_a_list(demo):
         query = "select count(*) from marts.training_popularity where best_rank <= %s"
         return scalar(demo, query, [limit])
 
-    assert top_count(compare_top_songs(demo)) == ranked(10)
+    assert top_count(running.train(demo, Options.of("popularity", preset="fang-5.3"))) == ranked(10)
     listed = "select song_id, 'Top' from songs where best_rank <= 25"
     for choice, limit in [({"top_rank": 20}, 20), ({"labels": listed}, 25)]:
-        options = PresetOptions("popularity", preset="fang-5.3", sets=IN_THESIS, **choice)
-        assert top_count(run_preset(demo, options)) == ranked(limit)
+        options = Options.of("popularity", preset="fang-5.3", sets=IN_THESIS, **choice)
+        assert top_count(running.train(demo, options)) == ranked(limit)
 
 
 @pytest.mark.parametrize(
@@ -173,6 +191,7 @@ def test_top_songs_follow_the_chart_or_a_cut_off_or_a_list(demo):
         ("genre --preset fang-5.1 --set XX", "No feature set, family or feature is named 'XX'"),
         ("genre --preset fang-5.1 --classifier knn", "takes no --classifiers"),
         ("popularity --preset fang-5.3 --top-rank 1", "it takes 10 top songs"),
+        ("popularity --preset fang-5.3 --top-rank 9 --labels x", "both choose the top songs"),
         ("playlist --preset wurzinger-6.4 --classifier mlp", "no classifier named 'mlp'"),
         ("playlist --preset wurzinger-6.3", "No playlist has 2 to 12 usable songs"),
     ],

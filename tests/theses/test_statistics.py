@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from ml.theses.fang.popularity import rank_test
-from ml.theses.fang.scores import Estimate, comparisons, f_scores, mean_of
+from ml.statistics.rank_tests import rank_test
+from ml.statistics.repeats import Estimate, comparisons, f_scores, mean_of
 
 
 def test_an_svm_that_always_says_yes_scores_33_over_both_classes_and_67_on_the_genre():

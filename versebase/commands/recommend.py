@@ -1,10 +1,27 @@
 """`versebase recommend`."""
 
 import sys
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 import click
 
 from lyricsdb.process.command import chosen_database
+
+if TYPE_CHECKING:
+    from ml.model.importance import Importance
+
+
+def _describe(traits: Sequence["Importance"], meanings: Mapping[str, str]) -> str:
+    if not traits:
+        return "No single feature or word sets this playlist apart by more than chance would."
+    lines = ["What holds it together, in standard deviations from the average song:"]
+    lines += [
+        f"  {t.effect:+.1f} {t.name}: {meanings[t.name]}" for t in traits if t.kind == "feature"
+    ]
+    if words := [trait.name for trait in traits if trait.kind == "word"]:
+        lines.append(f"  Words that its artists share: {', '.join(words)}")
+    return "\n".join(lines)
 
 
 @click.command()
@@ -19,15 +36,22 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
 
     With no other songs to compare it with, describe the playlist instead.
     """
+    from etl.versions import installed_versions
     from lyricsdb.process.spreadsheet import write_csv
     from lyricsdb.process.terminal import note, out, print_table, printable
     from lyricsdb.songs.external_ids import ID_COLUMNS
-    from ml.profile import print_profile
-    from ml.recommending import describe_traits, recommend
+    from ml.api.recommending import recommend
+    from ml.data.loading import open_marts
+    from ml.data.options import Options
+    from versebase.playlist_profile import print_profile
 
-    with chosen_database().connect() as connection:
-        found = recommend(connection, playlist, background)
-        traits = describe_traits(connection, found.traits)
+    options = Options.of("playlist", background=background)
+    with (
+        chosen_database().connect() as connection,
+        open_marts(connection, options, installed_versions()) as loader,
+    ):
+        found = recommend(loader, playlist)
+    traits = _describe(found.traits, dict(found.playlist.catalog[["name", "description"]].values))
     if found.ranked is None:
         note("There are too few other songs to rank. Add --background DB, naming another corpus.")
         print_profile(found.name, found.playlist, as_csv=as_csv)
@@ -41,6 +65,6 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
         note(traits)
         return
     rows = best[["rank", "artist", "title", "score", *id_names[:1]]].itertuples(index=False)
-    headers = ["Rank", "Artist", "Title", "Score", *["Id" for _ in id_names[:1]]]
+    headers = ["Rank", "Artist", "Title", "Score", *(["Id"] if id_names else [])]
     print_table(headers, rows, title=f"Songs that fit {found.name}")
     out.print(printable(traits), soft_wrap=True)

@@ -1,19 +1,37 @@
 """`versebase train`, which is also `python -m ml.train`."""
 
+import re
+from itertools import pairwise
 from typing import Any
 
 import click
 
+from lyricsdb.errors import UserError
 from lyricsdb.process.command import chosen_database
 from lyricsdb.process.executor import Workers, worker_options
-from ml.options import MOST_SONGS, PROTOCOLS, TASKS
-from ml.theses.presets import PRESETS, PresetOptions, parse_periods
+from ml.names import MOST_SONGS, PRESETS, PROTOCOLS, TASKS
 
 
 def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str, ...]) -> Any:
     """`--set A,B` is `--set A --set B`."""
     parts = (part.strip() for value in given for part in value.split(","))
     return tuple(dict.fromkeys(part for part in parts if part))
+
+
+def _parse_periods(text: str) -> tuple[tuple[int, int], ...]:
+    """`1960-1969,1990-1999` as pairs of first and last year."""
+    found = [re.fullmatch(r"(\d{4})(?: ?[-–] ?(\d{4}))?", part.strip()) for part in text.split(",")]
+    periods = sorted((int(match[1]), int(match[2] or match[1])) for match in found if match)
+    if (
+        len(periods) < max(len(found), 2)
+        or any(first > last for first, last in periods)
+        or any(earlier[1] >= later[0] for earlier, later in pairwise(periods))
+    ):
+        raise UserError(
+            f"--periods needs two or more ranges of years that do not overlap, not {text!r}.\n"
+            "For example: --periods 1960-1969,1985-1994,2006-2015"
+        )
+    return tuple(periods)
 
 
 @click.command()
@@ -79,8 +97,9 @@ def _listed(_context: click.Context, _option: click.Parameter, given: tuple[str,
 @click.option(
     "--periods",
     metavar="RANGES",
-    callback=lambda _context, _option, text: () if text is None else parse_periods(text),
-    help="For fang-5.5 and 5.6. Default: 1969-1971,1989-1991,2009-2011.",
+    callback=lambda _context, _option, text: () if text is None else _parse_periods(text),
+    help="For fang-5.5 and 5.6. Default: the dbt var periods, if it is set, or else "
+    "1969-1971,1989-1991,2009-2011.",
 )
 @click.option(
     "--genre",
@@ -104,21 +123,21 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     TASK is genre, year, popularity, playlist, or any other column that you imported, such as mood.
     A stopped run resumes, and a finished one is not redone.
     """
+    from etl.versions import installed_versions
+    from ml.api.training import run_experiment
+    from ml.data.options import Options
+    from versebase.results.printing import print_preset
+    from versebase.results.summary import print_summary
+
     task = task.lower() if task.lower() in TASKS else task
     protocols = PROTOCOLS if protocol == "both" else (protocol,)
-    options = PresetOptions(task, protocols, embeddings=not no_embeddings, **given)
+    options = Options.of(task, protocols=protocols, embeddings=not no_embeddings, **given)
     options.check()
     if task != "playlist" and (options.background or options.min_size or options.max_size):
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
-
-    from ml.defaults import run_experiment
-    from versebase.results.summary import print_summary
-
     with chosen_database().connect() as connection:
+        run_id = run_experiment(connection, options, installed_versions(), workers)
         if options.preset:
-            from ml.theses.run import run_preset
-            from versebase.results.printing import print_preset
-
-            print_preset(connection, run_preset(connection, options, workers), options)
+            print_preset(connection, run_id, options)
         else:
-            print_summary(connection, run_experiment(connection, options.without_preset(), workers))
+            print_summary(connection, run_id)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from lyricsdb.connection import Connection
 from lyricsdb.process.terminal import counted
-from ml.labels import ALL
+from ml.names import ALL
 from versebase.report.blocks import BRIEF, Block, Column, Estimate, Table, highest
 from versebase.report.runs import PROTOCOL_NAMES, Run
 from versebase.report.scores import Model, Scores

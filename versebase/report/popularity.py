@@ -23,8 +23,8 @@ _SONGS = """
 
 def _effect(songs: pd.DataFrame, feature: str) -> Estimate | None:
     # Imported late: only a corpus with charts needs the statistics behind these.
-    from ml.folds import protocol_groups
-    from ml.theses.fang.popularity import rank_test
+    from ml.data.folds import protocol_groups
+    from ml.statistics.rank_tests import rank_test
 
     values, is_top = songs[feature].to_numpy(float), songs["is_top"].to_numpy(bool)
     test = rank_test(values, is_top, protocol_groups(songs, "strict"))

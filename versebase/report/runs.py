@@ -12,8 +12,8 @@ from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
 from lyricsdb.process.terminal import counted
-from ml.runlog import marts_digest
-from ml.theses.presets import PresetOptions
+from ml.data.options import Options
+from ml.experiments.log import marts_digest
 from versebase.report.blocks import Block, Column, Table, Text, shortened
 
 PROTOCOL_NAMES = {"strict": "By artist (strict)", "thesis": "Random folds (thesis)"}
@@ -50,7 +50,7 @@ class Run:
     @property
     def options(self) -> str:
         """The settings that differ from the defaults."""
-        usual = PresetOptions(self.task, preset=self.preset, embeddings=not self.preset).settings()
+        usual = Options.of(self.task, preset=self.preset).settings()
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())

@@ -6,8 +6,7 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from ml.labels import ALL
-from ml.runlog import DEFAULT
+from ml.names import ALL, DEFAULT
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Estimate, Panel, Table, Text, is_missing
 from versebase.report.runs import PROTOCOL_NAMES, Run

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from lyricsdb.connection import Connection
-from ml.options import TASKS
+from ml.names import TASKS
 from versebase.report.blocks import Block, Section, Text
 from versebase.report.catalogue import catalogue
 from versebase.report.corpus import corpus

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from lyricsdb.connection import Connection
-from ml.theses.presets import PRESETS
+from ml.names import PRESETS
 from versebase.report.blocks import Block, Text
 from versebase.report.fang import f_scores, rank_tests
 from versebase.report.runs import Run, skipped, warn_if_stale

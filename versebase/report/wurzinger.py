@@ -7,7 +7,7 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import counted
-from ml.theses.presets import BY_METRIC, BY_SIZE
+from ml.names import BY_METRIC, BY_SIZE
 from versebase.report import plots
 from versebase.report.blocks import Block, Column, Figure, Table, highest
 from versebase.report.runs import PROTOCOL_NAMES, Run

@@ -7,15 +7,15 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import note, print_table
-from ml.labels import ALL
-from ml.theses import baselines
-from ml.theses.fang.features import SETS
-from ml.theses.presets import BY_METRIC, BY_SIZE, PresetOptions
+from ml.data.options import Options
+from ml.experiments.contenders import BASELINES
+from ml.names import ALL, BY_METRIC, BY_SIZE
+from ml.theses.fang.svm import SETS
 from ml.theses.wurzinger.classifiers import CLASSIFIERS
 
 _FOLDS = {"strict": "folds by artist", "thesis": "random folds"}
 _SONGS = {"strict": "an artist's songs taken as related", "thesis": "songs taken as independent"}
-_BASELINE_SETS = [feature_set for feature_set, _ in baselines.CONTENDERS]
+_BASELINE_SETS = [feature_set for feature_set, _ in BASELINES]
 _LEVEL = 0.05
 _MOST_ROWS = 25
 
@@ -29,7 +29,7 @@ def _print_grid(grid: pd.DataFrame, corner: str, title: str) -> None:
     print_table([corner, *map(str, grid.columns)], rows, title=title)
 
 
-def _print_fang(connection: Connection, run_id: int, options: PresetOptions, name: str) -> None:
+def _print_fang(connection: Connection, run_id: int, options: Options, name: str) -> None:
     scores = read_frame(
         connection,
         """
@@ -50,7 +50,7 @@ def _print_fang(connection: Connection, run_id: int, options: PresetOptions, nam
     )
     for (variant, protocol), rows in scores.groupby(["variant", "protocol"]):
         grid = rows.pivot(index="feature_set", columns="target", values="shown")
-        sets = [name for name in options.sets or SETS if name in grid.index]
+        sets = [name for name in options.selection.sets or SETS if name in grid.index]
         grid = grid.loc[[*sets, *_BASELINE_SETS], [*grid.columns.drop(ALL), ALL]]
         _print_grid(
             grid.rename(index={"none": "chance"}, columns={ALL: "Average"}),
@@ -129,7 +129,7 @@ def _print_ranking(connection: Connection, run_id: int) -> None:
     print_table(["Rank", "Feature", "Bits"], rows, title="Mean information gain")
 
 
-def print_preset(connection: Connection, run_id: int, options: PresetOptions) -> None:
+def print_preset(connection: Connection, run_id: int, options: Options) -> None:
     plan = options.plan
     name = f"{options.preset}, run {run_id}"
     note(f"{options.variant(plan.title)}.")

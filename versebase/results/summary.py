@@ -7,9 +7,7 @@ import pandas as pd
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import note, print_table
-from ml.classifiers import ARTEFACT, CHANCE
-from ml.labels import ALL
-from ml.runlog import DEFAULT
+from ml.names import ALL, ARTEFACT, CHANCE, DEFAULT
 
 _HEADINGS = {
     "macro_f1": "Macro-F1",

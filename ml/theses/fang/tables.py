@@ -1,58 +1,81 @@
-"""Running Fang's Tables 5.1, 5.2 and 5.4 to 5.6. Each cross-validation commits as it ends."""
+"""Fang's Tables 5.1, 5.2 and 5.4 to 5.6."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import compress
+from functools import partial
+from itertools import compress, product
+from typing import NamedTuple
 
 import numpy as np
 
-from lyricsdb.bulk import copy_rows
-from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
 from ml.arrays import Array
 from ml.data.corpus import Corpus
-from ml.errors import NoValues, TooLittleData
-from ml.experiments.plain import Contender
-from ml.experiments.running import experiment_run
-from ml.experiments.songs import Skips
-from ml.folds import seed_for, strict_groups
-from ml.labels import ALL
-from ml.runlog import Cell, Run, Split
-from ml.theses import baselines
-from ml.theses.fang import scores
-from ml.theses.fang.features import SETS, Encoding, Songs, count_ngrams, fang_members
-from ml.theses.fang.fitting import Job, Key, cross_validate
-from ml.theses.fang.tasks import Sample, Task, draw_sample, load_tasks
-from ml.theses.jobs import announce, run_lazily
-from ml.theses.presets import PresetOptions
+from ml.data.folds import strict_groups
+from ml.data.loading import Loader, NoValues, Skips, TooLittleData
+from ml.experiments.contenders import BASELINES, Contender, Encoder, unchecked
+from ml.experiments.draws import Draw
+from ml.experiments.log import Cell, Run, Split
+from ml.experiments.runner import Experiment, Job, Unit
+from ml.names import ALL, RAW
+from ml.statistics import repeats
+from ml.theses.columns import fittings, members_among
+from ml.theses.fang import svm
+from ml.theses.fang.tasks import Task, draw_sample, load_tasks
 
 SVM = "rbf_svm"
 _FOLDS = 10
 _REPEATS = 10
 
 
+class Key(NamedTuple):
+    target: str
+    protocol: str
+    repeat: int
+
+
 @dataclass(frozen=True)
-class _Plan:
-    options: PresetOptions
-    corpus: Corpus
-    tasks: dict[str, Task]
-    samples: dict[Key, Sample]
-    sets: tuple[str, ...]
+class _Grid:
     members: Array
+    variants: tuple[str, ...]
+    fold_count: int
 
-    @property
-    def contenders(self) -> list[Contender]:
-        return [*(Contender(name, SVM) for name in self.sets), *baselines.CONTENDERS]
+    def cross_validate(
+        self,
+        songs: svm.ValuesAndNgrams,
+        folds: Array,
+        named: list[int],
+        of_corpus: svm.Encoding | None,
+        encoder: Encoder,
+        seed: int,
+    ) -> Array:
+        """Counts by variant, cell (the sets, then the baselines), fold, actual and predicted class.
 
-    @property
-    def variants(self) -> list[str]:
-        return [self.options.variant(name) for name in self.options.plan.variants]
+        The thesis's protocol has one encoding, `of_corpus`. Without it, each fold fits its own.
+        """
+        labels, set_count = songs.labels, len(self.members)
+        predicted = np.zeros((len(self.variants), set_count + len(BASELINES), len(labels)), np.int8)
+        predicted[:, set_count:] = encoder.baseline_predictions(labels, folds, seed)
+        for fitted, served in fittings("thesis" if of_corpus else "strict", folds):
+            encoding = of_corpus or svm.Encoding.fit(songs.take(fitted), named)
+            scale, values = encoding.scale, songs.columns(encoding.vocabulary)
+            members = members_among(self.members, scale.kept)
+            tests = [folds == fold for fold in served]
+            for of_variant, variant in zip(predicted, self.variants, strict=True):
+                columns = scale.raw(values) if variant == RAW else scale.normalised(values)
+                with unchecked():
+                    of_variant[:set_count] += list(svm.predictions(columns, members, labels, tests))
+        classes = labels.max() + 1
+        counts = np.zeros((*predicted.shape[:2], self.fold_count, classes, classes), np.int32)
+        variants, cells, _ = np.indices(predicted.shape, sparse=True)
+        np.add.at(counts, (variants, cells, folds, labels, predicted), 1)
+        return counts
 
 
 def _filled_sets(corpus: Corpus, sets: tuple[str, ...], skips: Skips) -> tuple[str, ...]:
     """An SVM with nothing to read would still get a score, of 33."""
     has_values = np.append(np.isfinite(corpus.values).any(axis=0), True)  # n-grams come last
-    is_filled = (fang_members(corpus.catalog, sets) & has_values).any(axis=1)
+    is_filled = (svm.fang_members(corpus.catalog, sets) & has_values).any(axis=1)
     if not is_filled.any():
         raise NoValues(" or ".join(sets))
     filled = tuple(compress(sets, is_filled))
@@ -60,135 +83,114 @@ def _filled_sets(corpus: Corpus, sets: tuple[str, ...], skips: Skips) -> tuple[s
     return filled
 
 
-def _samples(
-    tasks: list[Task], corpus: Corpus, options: PresetOptions, skips: Skips
-) -> dict[Key, Sample]:
-    """A task is tested under a protocol only if every repeat can be divided."""
-    folds, repeats, seed = options.folds or _FOLDS, options.repeats or _REPEATS, options.seed
-    samples: dict[Key, Sample] = {}
-    for protocol in options.protocols:
-        groups = strict_groups(corpus.songs) if protocol == "strict" else None
-        for task in tasks:
-            drawn = {
-                Key(task.target, protocol, repeat): sample
-                for repeat in range(repeats)
-                if (sample := draw_sample(task, groups, folds, seed_for(seed, task.target, repeat)))
-            }
-            if len(drawn) == repeats:
-                samples |= drawn
-            else:
-                name = "the periods" if task.target == ALL else task.target
-                skips.append((name, f"too few artists for {protocol} folds"))
-    if not samples:
-        raise TooLittleData("Too few artists for folds by artist.\nUse --protocol thesis.")
-    return samples
+class FangTable(Experiment[Key]):
+    """A unit is one cross-validation of one task, on every set."""
 
+    def __init__(self, loader: Loader) -> None:
+        super().__init__(loader)
+        options = self.options
+        self.corpus, tasks, self.digest = load_tasks(loader)
+        self.subject = f"{options.preset} on {len(self.corpus):,} songs"
+        self.tasks = {task.target: task for task in tasks}
+        self.sets = _filled_sets(self.corpus, options.selection.sets or svm.SETS, loader.skips)
+        self.contenders = [*(Contender(name, SVM) for name in self.sets), *BASELINES]
+        self.variants = [options.variant(name) for name in options.plan.variants]
+        members = svm.fang_members(self.corpus.catalog, self.sets)
+        self.grid = _Grid(members, options.plan.variants, options.folds or _FOLDS)
+        self.draws: dict[Key, Draw] = {}
+        for protocol in options.protocols:
+            groups = strict_groups(self.corpus.songs) if protocol == "strict" else None
+            for task in tasks:
+                self._plan(task, protocol, groups, loader.skips)
+        if not self.units:
+            raise TooLittleData("Too few artists for folds by artist.\nUse --protocol thesis.")
 
-def _jobs(plan: _Plan, keys: list[Key]) -> Iterator[Job]:
-    corpus, options = plan.corpus, plan.options
-    ngrams = count_ngrams(corpus.songs["lyrics"]) if plan.members[:, -1].any() else []
-    plain = baselines.Baselines.of(corpus)
-    encodings: dict[tuple[str, str], Encoding] = {}
-    for key in keys:
-        task, sample = plan.tasks[key.target], plan.samples[key]
-        songs = Songs(corpus.values, ngrams, task.labels)
-        if key.protocol == "thesis" and key[:2] not in encodings:
-            encodings[key[:2]] = Encoding.fit(songs, task.named)
-        yield Job(
-            key=key,
-            songs=songs.take(sample.rows),
-            folds=sample.folds,
-            fold_count=options.folds or _FOLDS,
-            named=task.named,
-            members=plan.members,
-            variants=options.plan.variants,
-            encoding=encodings.get(key[:2]),
-            baselines=plain.take(sample.rows),
-            seed=seed_for(options.seed, *key),
+    def _plan(self, task: Task, protocol: str, groups: Array | None, skips: Skips) -> None:
+        """A task is tested under a protocol only if every repeat can be divided."""
+        target, repeat_count = task.target, self.options.repeats or _REPEATS
+        seeds = (self.options.seed_for(target, repeat) for repeat in range(repeat_count))
+        drawn = [
+            d for seed in seeds if (d := draw_sample(task, groups, self.grid.fold_count, seed))
+        ]
+        if len(drawn) < repeat_count:
+            name = "the periods" if target == ALL else target
+            skips.append((name, f"too few artists for {protocol} folds"))
+            return
+        cells = len(self.sets) * len(self.variants) + len(BASELINES)
+        for repeat, draw in enumerate(drawn):
+            key, song_ids = Key(target, protocol, repeat), self.corpus.song_ids[draw.rows]
+            splits = [
+                Split(target, v, protocol, repeat, song_ids, draw.folds) for v in self.variants
+            ]
+            self.draws[key] = draw
+            self.units[key] = Unit(splits, cells * len(np.unique(draw.folds)), len(song_ids))
+
+    def prepare(self, run: Run, workers: Workers) -> None:
+        reads_ngrams = self.grid.members[:, -1].any()
+        self.ngrams = svm.count_ngrams(self.corpus.songs["lyrics"]) if reads_ngrams else []
+        self.encodings: dict[str, svm.Encoding] = {}
+
+    def jobs(self, key: Key) -> Iterator[Job]:
+        task, draw = self.tasks[key.target], self.draws[key]
+        songs = svm.ValuesAndNgrams(self.corpus.values, self.ngrams, task.labels)
+        if key.protocol == "thesis" and key.target not in self.encodings:
+            self.encodings[key.target] = svm.Encoding.fit(songs, task.named)
+        yield partial(
+            self.grid.cross_validate,
+            songs.take(draw.rows),
+            draw.folds,
+            task.named,
+            self.encodings[key.target] if key.protocol == "thesis" else None,
+            self.encoder.for_baselines(draw.rows),
+            self.options.seed_for(*key),
         )
 
-
-def _log_counts(run: Run, plan: _Plan, key: Key, counts: Array) -> None:
-    sample = plan.samples[key]
-    song_ids = plan.corpus.songs["song_id"].to_numpy()[sample.rows].tolist()
-    rows = (
-        (run.run_id, key.target, variant, key.protocol, *contender, key.repeat, table.tolist())
-        for variant, tables in zip(plan.variants, counts, strict=True)
-        for contender, table in zip(plan.contenders, tables, strict=True)
-    )
-    with run.connection.transaction():
-        columns = ["run_id", *Cell._fields, "repeat", "counts"]
-        copy_rows(run.connection, "ml.confusions", columns, rows)
-        run.log_folds(
-            Split(key.target, variant, key.protocol, key.repeat, song_ids, sample.folds.tolist())
-            for variant in plan.variants
+    def log(self, run: Run, key: Key, results: list[Array]) -> None:
+        rows = (
+            (key.target, variant, key.protocol, *contender, key.repeat, table.tolist())
+            for variant, tables in zip(self.variants, results[0], strict=True)
+            for contender, table in zip(self.contenders, tables, strict=True)
         )
+        run.log("ml.confusions", [*Cell._fields, "repeat", "counts"], rows)
 
-
-def _columns(
-    run: Run, plan: _Plan, variant: str, protocol: str
-) -> Iterator[tuple[str, int, dict[str, scores.Estimate]]]:
-    """Each column of a table, its songs and its metrics. The first metric is the table's."""
-    rows = run.connection.execute(
-        "select target, feature_set, classifier, array_agg(counts order by repeat) "
-        "from ml.confusions where run_id = %s and variant = %s and protocol = %s group by 1, 2, 3",
-        [run.run_id, variant, protocol],
-    )
-    stored = {row[:3]: row[3] for row in rows}
-    averaged = []
-    for target in sorted({target for target, _, _ in stored}):
-        task = plan.tasks[target]
-        by_class = scores.f_scores(np.array([stored[target, *cell] for cell in plan.contenders]))
-        averaged.append(scores.mean_of(by_class))
-        # Fang's F-score of a genre can be read as the mean over both classes, or as the genre's.
-        both = {} if target == ALL else {"macro_f1": averaged[-1]}
-        for label in task.named:
-            songs = int(np.count_nonzero(task.labels == label))
-            yield str(task.classes[label]), songs, both | {"f1": by_class[label]}
-    if averaged:
-        yield ALL, len(plan.corpus), {"macro_f1": scores.mean_of(averaged)}
-
-
-def _log_table(run: Run, plan: _Plan, variant: str, protocol: str) -> None:
-    for target, songs, metrics in _columns(run, plan, variant, protocol):
-        run.log_scores(
-            (Cell(target, variant, protocol, *contender), estimate[cell].score(metric, songs))
-            for cell, contender in enumerate(plan.contenders)
-            for metric, estimate in metrics.items()
+    def _columns(
+        self, run: Run, variant: str, protocol: str
+    ) -> Iterator[tuple[str, int, dict[str, repeats.Estimate]]]:
+        """Each column of a table, its songs and its metrics. The first metric is the table's."""
+        rows = run.connection.execute(
+            "select target, feature_set, classifier, array_agg(counts order by repeat) from "
+            "ml.confusions where run_id = %s and variant = %s and protocol = %s group by 1, 2, 3",
+            [run.run_id, variant, protocol],
         )
-        tests = scores.comparisons(next(iter(metrics.values())), plan.sets)
-        copy_rows(
-            run.connection,
-            "ml.comparisons",
-            ["run_id", *Cell._fields, *scores.Comparison._fields[1:]],
-            ((run.run_id, target, variant, protocol, name, SVM, *rest) for name, *rest in tests),
-        )
+        stored = {tuple(cell): counts for *cell, counts in rows}
+        averaged = []
+        for target in sorted({target for target, _, _ in stored}):
+            task = self.tasks[target]
+            by_class = repeats.f_scores(np.array([stored[target, *c] for c in self.contenders]))
+            averaged.append(repeats.mean_of(by_class))
+            # Fang's F-score of a genre can be read as the mean of both classes', or as the genre's.
+            both = {} if target == ALL else {"macro_f1": averaged[-1]}
+            for label in task.named:
+                songs = int(np.count_nonzero(task.labels == label))
+                yield str(task.classes[label]), songs, both | {"f1": by_class[label]}
+        if averaged:
+            yield ALL, len(self.corpus), {"macro_f1": repeats.mean_of(averaged)}
 
-
-def run_table(connection: Connection, options: PresetOptions, workers: Workers) -> int:
-    skips: Skips = []
-    corpus, tasks, digest = load_tasks(connection, options, skips)
-    sets = _filled_sets(corpus, options.sets or SETS, skips)
-    members = fang_members(corpus.catalog, sets)
-    samples = _samples(tasks, corpus, options, skips)
-    plan = _Plan(options, corpus, {task.target: task for task in tasks}, samples, sets, members)
-    with experiment_run(connection, options, corpus, digest, skips) as run:
-        query = "select distinct target, protocol, repeat from ml.confusions where run_id = %s"
-        done = set(connection.execute(query, [run.run_id]))
-        # The largest first, so that no core is left alone with one at the end.
-        left = sorted(samples.keys() - done, key=lambda key: (-len(samples[key].rows), key))
-        cells = len(sets) * len(plan.variants) + len(baselines.CONTENDERS)
-        fits = [cells * len(np.unique(samples[key].folds)) for key in left]
-        announce(run, f"{options.preset} on {len(corpus):,} songs", sum(fits), resumed=bool(done))
-        if left:
-            size = sum(n * len(samples[key].rows) for n, key in zip(fits, left, strict=True))
-            for key, counts in run_lazily(
-                cross_validate, _jobs(plan, left), len(left), workers, size
-            ):
-                _log_counts(run, plan, key, counts)
-        if not run.done_cells():
-            with connection.transaction():
-                for variant in plan.variants:
-                    for protocol in options.protocols:
-                        _log_table(run, plan, variant, protocol)
-    return run.run_id
+    def conclude(self, run: Run) -> None:
+        for variant, protocol in product(self.variants, self.options.protocols):
+            for target, songs, metrics in self._columns(run, variant, protocol):
+                run.log_scores(
+                    (Cell(target, variant, protocol, *contender), found[cell].score(metric, songs))
+                    for cell, contender in enumerate(self.contenders)
+                    for metric, found in metrics.items()
+                )
+                tests = repeats.comparisons(next(iter(metrics.values())), self.sets)
+                columns = [
+                    "target",
+                    "variant",
+                    "protocol",
+                    "classifier",
+                    *repeats.Comparison._fields,
+                ]
+                rows = ((target, variant, protocol, SVM, *test) for test in tests)
+                run.log("ml.comparisons", columns, rows)

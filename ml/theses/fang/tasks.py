@@ -1,22 +1,19 @@
 """Fang's classification tasks, and their balanced samples (4.3.5, 4.6)."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from etl.versions import installed_versions
-from lyricsdb.connection import Connection
-from lyricsdb.freshness import current_marts
+from lyricsdb.connection import scalar
 from ml.arrays import Array
 from ml.data.corpus import Corpus
+from ml.data.folds import DealtFolds, GroupFoldsByClass
 from ml.data.labels import is_quantity
-from ml.errors import TooLittleData
-from ml.experiments.songs import Skips, labelled_corpus, required_labels, single_labels
-from ml.folds import random_folds, seed_for
-from ml.labels import ALL, load_labels
-from ml.theses.jobs import dealt_folds
-from ml.theses.presets import PresetOptions
+from ml.data.loading import Loader, TooLittleData
+from ml.data.options import Options
+from ml.experiments.draws import Draw
+from ml.names import ALL
 
 _MULTI_GENRES = "multi-genre"
 _PERIODS = ((1969, 1971), (1989, 1991), (2009, 2011))
@@ -41,21 +38,13 @@ class Task:
         return [label for label, name in enumerate(self.classes) if name is not None]
 
 
-@dataclass(frozen=True)
-class Sample:
-    rows: Array
-    folds: Array
-
-
-def _genre_labels(connection: Connection, options: PresetOptions, skips: Skips) -> pd.DataFrame:
-    if options.plan.multi_genre and options.task == "genre" and not options.labels:
-        labels = load_labels(connection, options, _MULTI_GENRES)
+def _genre_labels(loader: Loader) -> pd.DataFrame:
+    options = loader.options
+    if options.plan.multi_genre and options.task == "genre" and not options.selection.label_query:
+        labels = loader.labels(label=_MULTI_GENRES)
         if len(labels):
             return labels
-    if options.plan.multi_genre:
-        labels = required_labels(connection, options)
-    else:
-        labels = single_labels(connection, options, skips)
+    labels = loader.required_labels() if options.plan.multi_genre else loader.single_labels()
     if is_quantity(labels):
         raise TooLittleData(
             f"{options.task} is a quantity, and {options.preset} needs classes.\n"
@@ -64,11 +53,22 @@ def _genre_labels(connection: Connection, options: PresetOptions, skips: Skips) 
     return labels
 
 
-def _period_labels(connection: Connection, options: PresetOptions) -> pd.DataFrame:
-    years = required_labels(connection, options)
+def _period_labels(loader: Loader) -> tuple[pd.DataFrame, list[str]]:
+    """And the periods' names. They are those of --periods, of the dbt var, or of the thesis."""
+    options, periods = loader.options, loader.options.selection.periods
+    loader.required_labels()  # says so if no song has a year
+    has_no_var = "select exists (select from marts.training_periods where is_decade)"
+    if not periods and scalar(loader.connection, has_no_var):
+        periods = _PERIODS
+    labels = loader.labels(label="period", periods=periods)
+    names = [f"{first}-{last}" for first, last in periods] or sorted(set(labels["label"]))
+    if len(names) < 2:
+        raise TooLittleData(
+            "Fewer than two periods of the dbt var `periods` have songs.\nGive --periods."
+        )
     chosen = [name.casefold() for name in options.genre or _GENRES]
     if ALL not in chosen:
-        genres = load_labels(connection, options, _MULTI_GENRES)
+        genres = loader.labels(label=_MULTI_GENRES)
         of_genre = genres["song_id"][genres["label"].map(str.casefold).isin(chosen)]
         absent = sorted(set(chosen).difference(genres["label"].map(str.casefold)))
         if of_genre.empty or (options.genre and absent):
@@ -76,14 +76,11 @@ def _period_labels(connection: Connection, options: PresetOptions) -> pd.DataFra
             raise TooLittleData(
                 f"No usable song is {' or '.join(absent)}.\nChoose a --genre from {known}."
             )
-        years = years[years["song_id"].isin(of_genre)]
-    return pd.concat(
-        years[years["label"].between(first, last)].assign(label=f"{first}-{last}")
-        for first, last in options.periods or _PERIODS
-    )
+        labels = labels[labels["song_id"].isin(of_genre)]
+    return labels.sort_values(["label", "song_id"]), names
 
 
-def _shortfall(task: Task, corpus: Corpus, options: PresetOptions) -> str | None:
+def _shortfall(task: Task, corpus: Corpus, options: Options) -> str | None:
     artists_needed = _FEWEST_ARTISTS if "strict" in options.protocols else 1
     for label, name in enumerate(task.classes):
         artists = corpus.songs["artist_id"][task.labels == label]
@@ -95,36 +92,24 @@ def _shortfall(task: Task, corpus: Corpus, options: PresetOptions) -> str | None
     return None
 
 
-def _tasks(labels: pd.DataFrame, corpus: Corpus, options: PresetOptions) -> list[Task]:
+def load_tasks(loader: Loader) -> tuple[Corpus, list[Task], str]:
+    """The songs, the tasks that they can support, and a digest of both."""
+    options, by_genre = loader.options, loader.options.plan.task == "genre"
+    labels, periods = (_genre_labels(loader), []) if by_genre else _period_labels(loader)
+    corpus = loader.labelled_corpus(labels)
+
     def marks(name: str) -> Array:
         marked = corpus.songs["song_id"].isin(labels["song_id"][labels["label"] == name])
-        return marked.to_numpy(np.int8)
+        return options.shuffled_if_asked(marked.to_numpy(np.int8))
 
-    if options.plan.task == "genre":
-        return [Task(name, [None, name], marks(name)) for name in sorted(set(labels["label"]))]
-    names = [f"{first}-{last}" for first, last in options.periods or _PERIODS]
-    return [Task(ALL, [*names], np.argmax([marks(name) for name in names], axis=0))]
-
-
-def load_tasks(
-    connection: Connection, options: PresetOptions, skips: Skips
-) -> tuple[Corpus, list[Task], str]:
-    """The songs, the tasks that they can support, and a digest of both."""
-    by_genre = options.plan.task == "genre"
-    with current_marts(connection, installed_versions()):
-        if by_genre:
-            labels = _genre_labels(connection, options, skips)
-        else:
-            labels = _period_labels(connection, options)
-        corpus = labelled_corpus(connection, labels, options, skips)
-    order = np.arange(len(corpus))
-    if options.shuffle_labels:
-        np.random.default_rng(seed_for(options.seed, "shuffle")).shuffle(order)
+    if by_genre:
+        wanted = [Task(name, [None, name], marks(name)) for name in sorted(set(labels["label"]))]
+    else:
+        wanted = [Task(ALL, [*periods], np.argmax([marks(name) for name in periods], axis=0))]
     tasks, reason = [], "every song has several labels"
-    for task in _tasks(labels, corpus, options):
-        task = replace(task, labels=task.labels[order])
+    for task in wanted:
         if shortfall := _shortfall(task, corpus, options):
-            skips.append((task.target, reason := shortfall))
+            loader.skips.append((task.target, reason := shortfall))
         else:
             tasks.append(task)
     if not tasks:
@@ -139,16 +124,7 @@ def _balanced(rows: Array, task: Task, generator: np.random.Generator) -> Array:
     return np.concatenate([generator.choice(songs, size, replace=False) for songs in classes])
 
 
-def _group_folds(labels: Array, groups: Array, count: int, seed: int) -> Array:
-    """The groups of each class are spread over the folds, the rarest class first."""
-    fold_of_group = np.full(groups.max() + 1, -1, np.int16)
-    for label in np.argsort(np.bincount(labels), kind="stable"):
-        unplaced = groups[(labels == label) & (fold_of_group[groups] < 0)]
-        fold_of_group[unplaced] = random_folds(unplaced, count, seed)
-    return np.asarray(fold_of_group[groups])
-
-
-def draw_sample(task: Task, groups: Array | None, fold_count: int, seed: int) -> Sample | None:
+def draw_sample(task: Task, groups: Array | None, fold_count: int, seed: int) -> Draw | None:
     """One repeat's under-sampled songs; None if too few folds have every class.
 
     With `groups`, the folds come first and each is under-sampled. Uneven folds would teach an SVM
@@ -157,9 +133,10 @@ def draw_sample(task: Task, groups: Array | None, fold_count: int, seed: int) ->
     generator = np.random.default_rng(seed)
     if groups is None:
         rows = _balanced(np.arange(len(task.labels)), task, generator)
-        return Sample(rows, dealt_folds(task.labels[rows], fold_count, generator))
-    folds = _group_folds(task.labels, groups, fold_count, seed)
+        labels = task.labels[rows]
+        return Draw(rows, labels, DealtFolds(fold_count, generator).folds(labels))
+    folds = GroupFoldsByClass(fold_count, seed).folds(task.labels, groups)
     in_folds = (np.flatnonzero(folds == fold) for fold in range(fold_count))
     rows = np.concatenate([_balanced(songs, task, generator) for songs in in_folds])
     divided = len(np.unique(folds[rows])) >= min(_FEWEST_FOLDS, fold_count)
-    return Sample(rows, folds[rows]) if divided else None
+    return Draw(rows, task.labels[rows], folds[rows]) if divided else None

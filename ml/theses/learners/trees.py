@@ -111,10 +111,8 @@ class Search:
         packed = np.frombuffer(rows.to_bytes(len(data.labels) // 8 + 1, "little"), np.uint8)
         inside = np.unpackbits(packed, count=len(data.labels), bitorder="little")
         tenth = min(0.1 * sum(counts) / len(counts), _MOST_DEMANDED_OF_A_SIDE)
-        found = best_cuts(
-            *(data.values, data.rows, data.labels, data.n_log_n),
-            *(inside, np.array(counts), float(max(tenth, self.fewest))),
-        )
+        sizes, fewest = np.array(counts), float(max(tenth, self.fewest))
+        found = best_cuts(data.values, data.rows, data.labels, data.n_log_n, inside, sizes, fewest)
         return found[:, 0].astype(int), found
 
     def _cut(self, column: int, middle: float) -> Cut:

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from lyricsdb.bulk import batched
 from lyricsdb.connection import Connection
 from ml.arrays import Array, Matrix
 from ml.theses.columns import TERMS, Scale, set_members
@@ -28,18 +29,22 @@ def wurzinger_members(catalog: pd.DataFrame, sets: Sequence[str]) -> Array:
     return set_members(catalog, sets, _UNIONS)
 
 
-def read_bags(connection: Connection, text_ids: Sequence[int]) -> Iterator[Bag]:
-    for start in range(0, len(text_ids), _TEXTS_A_QUERY):
-        yield from connection.execute(
-            "select text_id, model, terms, counts from features.terms "
-            "where family = 'bag_of_words' and text_id = any(%s)",
-            [text_ids[start : start + _TEXTS_A_QUERY]],
-            binary=True,
-        )
+def read_bags(connections: Iterable[Connection], text_ids: set[int]) -> Iterator[Bag]:
+    """Each text's, from the first of these databases that has them."""
+    query = (
+        "select text_id, model, terms, counts from features.terms "
+        "where family = 'bag_of_words' and text_id = any(%s)"
+    )
+    found: set[int] = set()
+    for connection in connections:
+        for part in batched(text_ids - found, _TEXTS_A_QUERY):
+            for text_id, model, terms, counts in connection.execute(query, [part], binary=True):
+                found.add(text_id)
+                yield text_id, model, terms, counts
 
 
 @dataclass(frozen=True)
-class Songs:
+class ValuesAndBags:
     """Columns are numbered through `values` and on through `counts`."""
 
     values: Array
@@ -47,11 +52,13 @@ class Songs:
     # The first column of `counts` of each model but the first.
     model_starts: Array
 
-    def take(self, rows: Array) -> "Songs":
-        return Songs(self.values[rows], self.counts[rows], self.model_starts)
+    def take(self, rows: Array) -> "ValuesAndBags":
+        return ValuesAndBags(self.values[rows], self.counts[rows], self.model_starts)
 
 
-def with_bags(values: Array, text_ids: pd.Series, bags: Iterable[Bag]) -> tuple[Songs, list[str]]:
+def with_bags(
+    values: Array, text_ids: pd.Series, bags: Iterable[Bag]
+) -> tuple[ValuesAndBags, list[str]]:
     """The songs, and each term as `model:term`. Sorted, so that no result depends on row order."""
     places, texts = pd.factorize(text_ids)
     numbers: dict[str, dict[str, int]] = defaultdict(lambda: defaultdict(count().__next__))
@@ -66,10 +73,10 @@ def with_bags(values: Array, text_ids: pd.Series, bags: Iterable[Bag]) -> tuple[
         parts.append(part[:, [known[term] for term in sorted(known)]])
         names += [f"{model}:{term}" for term in sorted(known)]
     starts = np.cumsum([part.shape[1] for part in parts[1:-1]], dtype=int)
-    return Songs(values, sparse.hstack(parts, format="csr")[places], starts), names
+    return ValuesAndBags(values, sparse.hstack(parts, format="csr")[places], starts), names
 
 
-def encode(songs: Songs, fitted: Array, wanted: Array | None = None) -> tuple[Array, Array]:
+def encode(songs: ValuesAndBags, fitted: Array, wanted: Array | None = None) -> tuple[Array, Array]:
     """Columns from 0 to 1 for all songs, and their numbers, as learnt from the `fitted` rows.
 
     Terms are weighted by tf-idf. They are the `wanted` ones, or else each model's commonest.

@@ -2,20 +2,21 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
 
 import numpy as np
 
 from lyricsdb.process.executor import Workers
 from ml.arrays import Array
-from ml.labels import ALL
-from ml.runlog import Importance
-from ml.theses.columns import members_among
-from ml.theses.jobs import fittings, run_lazily
+from ml.experiments.draws import Draw
+from ml.experiments.runner import run_jobs
+from ml.model.importance import Importance
+from ml.names import ALL
+from ml.theses.columns import fittings, members_among
 from ml.theses.learners.bayes import information_gains
 from ml.theses.learners.scans import Examples
-from ml.theses.wurzinger.cases import Cases, Draw
-from ml.theses.wurzinger.features import Songs, encode
+from ml.theses.wurzinger.cases import Cases
+from ml.theses.wurzinger.features import ValuesAndBags, encode
 
 _MOST_SELECTED = 100
 _SHARE_OF_A_SMALL_SET = 0.8
@@ -26,7 +27,7 @@ _FITS_A_RANKING = 20
 
 
 @dataclass(frozen=True)
-class Selection:
+class BestColumns:
     columns: Array
     # Sets x columns.
     members: Array
@@ -38,38 +39,33 @@ class Selection:
         return members
 
 
-class _Job(NamedTuple):
-    protocol: str
-    songs: Songs
-    draw: Draw
-
-
-def _gains(job: _Job) -> list[tuple[str, list[int], Array, Array]]:
+def _gains(protocol: str, songs: ValuesAndBags, draw: Draw) -> list[tuple[list[int], Array, Array]]:
     found = []
-    for fitted, folds in fittings(job.protocol, job.draw.folds):
-        columns, numbers = encode(job.songs, fitted)
-        gains = information_gains(Examples(columns[fitted], job.draw.labels[fitted], 2))
+    for fitted, folds in fittings(protocol, draw.folds):
+        columns, numbers = encode(songs, fitted)
+        gains = information_gains(Examples(columns[fitted], draw.labels[fitted], 2))
         steps = np.rint(gains * _STEPS_A_BIT).astype(np.int64)
-        found.append((job.protocol, folds, numbers[steps > 0], steps[steps > 0]))
+        found.append((folds, numbers[steps > 0], steps[steps > 0]))
     return found
 
 
 def mean_gains(cases: Cases, workers: Workers) -> dict[tuple[str, int], Array]:
     """Each column's gain for each protocol and fold. A strict fold's leaves its own songs out."""
     drawn = [(key.protocol, draw) for key, draws in cases.draws.items() for draw in draws]
-    jobs = (_Job(protocol, cases.songs.take(draw.rows), draw) for protocol, draw in drawn)
-    size = _FITS_A_RANKING * sum(len(draw.rows) for _, draw in drawn)
+    jobs = ((name, partial(_gains, name, cases.songs.take(d.rows), d)) for name, d in drawn)
+    sizes = [len(draw.rows) for _, draw in drawn]
+    work = _FITS_A_RANKING * sum(sizes)
     sums: dict[tuple[str, int], Array] = {}
     counts: dict[tuple[str, int], int] = {}
-    for found in run_lazily(_gains, jobs, len(drawn), workers, size):
-        for protocol, folds, numbers, steps in found:
+    for protocol, found in run_jobs(jobs, len(drawn), workers, work=work, songs=max(sizes)):
+        for folds, numbers, steps in found:
             for key in ((protocol, fold) for fold in folds):
                 sums.setdefault(key, np.zeros(len(cases.names), np.int64))[numbers] += steps
                 counts[key] = counts.get(key, 0) + 1
     return {key: sums[key] / counts[key] / _STEPS_A_BIT for key in sorted(sums)}
 
 
-def select(gains: Array, members: Array) -> Selection:
+def select(gains: Array, members: Array) -> BestColumns:
     """Each set's best 100 columns, or its best 80% if it has fewer."""
     ranked = np.argsort(-gains, kind="stable")
     chosen = []
@@ -78,10 +74,10 @@ def select(gains: Array, members: Array) -> Selection:
         most = _MOST_SELECTED if size >= _MOST_SELECTED else round(_SHARE_OF_A_SMALL_SET * size)
         chosen.append(ranked[marks][:most])
     columns = np.unique(np.concatenate(chosen))
-    return Selection(columns, np.array([np.isin(columns, own) for own in chosen]))
+    return BestColumns(columns, np.array([np.isin(columns, own) for own in chosen]))
 
 
-def best_columns(cases: Cases, gains: Array) -> Iterator[Importance]:
+def ranked_columns(cases: Cases, gains: Array) -> Iterator[Importance]:
     """The best 100 columns of all the sets together."""
     ranked = np.argsort(-gains, kind="stable")
     ranked = ranked[members_among(cases.members, ranked).any(axis=0) & (gains[ranked] > 0)]

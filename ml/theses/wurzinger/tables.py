@@ -1,137 +1,140 @@
-"""Running Wurzinger's Tables 6.2 to 6.6. Each playlist's scores commit as it ends."""
+"""Wurzinger's Tables 6.2 to 6.6: every feature set and classifier on each playlist."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
-from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
 from ml.arrays import Array
-from ml.experiments.running import experiment_run
-from ml.folds import seed_for
-from ml.labels import ALL
-from ml.metrics import wilson_interval
-from ml.runlog import DEFAULT, Cell, Run, Score, Split
-from ml.theses import baselines
-from ml.theses.jobs import announce, run_lazily
-from ml.theses.presets import PresetOptions
+from ml.data.loading import Loader
+from ml.experiments.contenders import BASELINES, Encoder, unchecked
+from ml.experiments.draws import Draw
+from ml.experiments.log import Cell, Run, Split
+from ml.experiments.runner import Experiment, Job, Unit
+from ml.names import ALL, DEFAULT
+from ml.statistics import metrics
+from ml.statistics.metrics import Score
+from ml.theses.columns import fittings, members_among
 from ml.theses.wurzinger import ranking
-from ml.theses.wurzinger.cases import Cases, Key, load_cases
-from ml.theses.wurzinger.classifiers import CLASSIFIERS
-from ml.theses.wurzinger.fitting import Grid, Job, cross_validate
+from ml.theses.wurzinger.cases import Key, load_cases
+from ml.theses.wurzinger.classifiers import CLASSIFIERS, Fold, predict
+from ml.theses.wurzinger.features import ValuesAndBags, encode
 
 SELECTED = "selected"
 
 
-def _classifiers(options: PresetOptions) -> tuple[str, ...]:
-    names = options.classifiers or options.plan.classifiers or CLASSIFIERS
-    for name in names:
-        if name not in CLASSIFIERS:
-            raise UserError(
-                f"{options.preset} has no classifier named {name!r}.\n"
-                f"Choose from {', '.join(CLASSIFIERS)}."
-            )
-    return names
+class Grid(NamedTuple):
+    members: Array
+    classifiers: tuple[str, ...]
+    # By fold; empty if all columns are used.
+    best: dict[int, ranking.BestColumns]
 
 
-def _variant(options: PresetOptions) -> str:
-    return options.variant(SELECTED if options.plan.selects else DEFAULT)
+def sweep(grid: Grid, protocol: str, draw: Draw, songs: ValuesAndBags) -> Array:
+    """The predicted class by set, classifier and song."""
+    predicted = np.empty((len(grid.members), len(grid.classifiers), len(draw.rows)), np.int8)
+    for fitted, folds in fittings(protocol, draw.folds):
+        if best := grid.best.get(folds[0]):
+            columns, numbers = encode(songs, fitted, best.columns)
+            members = best.members_among(numbers)
+        else:
+            columns, numbers = encode(songs, fitted)
+            members = members_among(grid.members, numbers)
+        used = members.any(axis=0)
+        columns, members = columns[:, used], members[:, used]
+        for tested in (draw.folds == number for number in folds):
+            fold = Fold(columns, draw.labels, tested)
+            with unchecked():
+                predicted[:, :, tested] = predict(fold, members, grid.classifiers)
+    return predicted
 
 
-def _grids(run: Run, cases: Cases, options: PresetOptions, workers: Workers) -> dict[str, Grid]:
-    grids = {name: Grid(cases.members, _classifiers(options), {}) for name in options.protocols}
-    if options.plan.selects:
-        gains = ranking.mean_gains(cases, workers)
+def _cross_validate(
+    grid: Grid, protocol: str, draw: Draw, songs: ValuesAndBags, encoder: Encoder, seed: int
+) -> Array:
+    """Songs rightly put in the playlist, and all put in it: by cell, with the baselines last."""
+    swept = sweep(grid, protocol, draw, songs).reshape(-1, len(draw.rows))
+    predicted = np.vstack([swept, encoder.baseline_predictions(draw.labels, draw.folds, seed)])
+    return np.array([predicted[:, draw.labels == 1].sum(axis=1), predicted.sum(axis=1)])
+
+
+class WurzingerSweep(Experiment[Key]):
+    """A unit is a playlist under a protocol, and a job is one of its draws."""
+
+    def __init__(self, loader: Loader) -> None:
+        super().__init__(loader)
+        options = self.options
+        classifiers = options.classifiers or options.plan.classifiers or CLASSIFIERS
+        for name in classifiers:
+            if name not in CLASSIFIERS:
+                raise UserError(
+                    f"{options.preset} has no classifier named {name!r}.\n"
+                    f"Choose from {', '.join(CLASSIFIERS)}."
+                )
+        self.cases = cases = load_cases(loader)
+        self.corpus, self.digest = cases.data.corpus, cases.data.digest
+        self.subject = f"{options.preset} on {len(cases.data.names):,} playlists"
+        self.variant = options.variant(SELECTED if options.plan.selects else DEFAULT)
+        self.contenders = [*product(cases.sets, classifiers), *BASELINES]
+        self.grids = {name: Grid(cases.members, classifiers, {}) for name in options.protocols}
+        song_ids = self.corpus.song_ids
+        for key, draws in cases.draws.items():
+            splits = [
+                Split(key.target, self.variant, key.protocol, repeat, song_ids[d.rows], d.folds)
+                for repeat, d in enumerate(draws)
+            ]
+            fit_count = len(self.contenders) * sum(len(np.unique(draw.folds)) for draw in draws)
+            self.units[key] = Unit(splits, fit_count, len(draws[0].rows), len(draws))
+
+    def prepare(self, run: Run, workers: Workers) -> None:
+        if not self.options.plan.selects:
+            return
+        gains = ranking.mean_gains(self.cases, workers)
         for (protocol, fold), its in gains.items():
-            grids[protocol].selections[fold] = ranking.select(its, cases.members)
+            self.grids[protocol].best[fold] = ranking.select(its, self.cases.members)
         shown = max(protocol for protocol, _ in gains)  # the thesis's, if it was run
         mean = np.mean([its for (protocol, _), its in gains.items() if protocol == shown], axis=0)
-        run.log_importances(ranking.best_columns(cases, mean))
+        run.log_importances(ranking.ranked_columns(self.cases, mean))
         if shown == "thesis":
             note("The thesis ranks features on test songs too: few playlists inflate its scores.")
-    return grids
 
+    def jobs(self, key: Key) -> Iterator[Job]:
+        grid = self.grids[key.protocol]
+        for repeat, draw in enumerate(self.cases.draws[key]):
+            songs, encoder = self.cases.songs.take(draw.rows), self.encoder.for_baselines(draw.rows)
+            seed = self.options.seed_for(*key) + 100 * repeat
+            yield partial(_cross_validate, grid, key.protocol, draw, songs, encoder, seed)
 
-def _jobs(cases: Cases, grids: dict[str, Grid], keys: list[Key], seed: int) -> Iterator[Job]:
-    plain = baselines.Baselines.of(cases.data.corpus)
-    for key in keys:
-        draws = [(d, cases.songs.take(d.rows), plain.take(d.rows)) for d in cases.draws[key]]
-        yield Job(key, grids[key.protocol], draws, seed_for(seed, *key))
+    def log(self, run: Run, key: Key, results: list[Array]) -> None:
+        size, (right, chosen) = self.units[key].song_count // 2, np.stack(results, axis=-1)
+        cells = [Cell(key.target, self.variant, key.protocol, *c) for c in self.contenders]
+        accuracies = metrics.draw_accuracy(right, size, chosen)
+        scores = (metrics.accuracy_score(draws, size, size) for draws in accuracies)
+        run.log_scores(zip(cells, scores, strict=True))
+        if self.options.plan.selects:
+            rates = metrics.class_rates(right.sum(axis=1), size * len(results), chosen.sum(axis=1))
+            for metric, values in rates.items():
+                scores = (Score(metric, value, song_count=size) for value in values)
+                run.log_scores(zip(cells, scores, strict=True))
 
-
-def _scores(hits: Array, misses: Array, size: int, *, in_full: bool) -> Iterator[Score]:
-    """One cell's, from each draw's songs rightly and wrongly put in the playlist."""
-    accuracies = (size + hits - misses) / (2 * size)
-    accuracy = accuracies.mean()
-    # Draws share their positives, so the interval is as wide as that of a single draw.
-    yield Score(
-        "accuracy", accuracy, *wilson_interval(accuracy, 2 * size), size, accuracies.tolist()
-    )
-    if in_full:
-        right, chosen, present = hits.sum(), hits.sum() + misses.sum(), size * len(hits)
-        yield Score("precision", right / chosen if chosen else None, song_count=size)
-        yield Score("recall", right / present, song_count=size)
-        yield Score("f1", 2 * right / (chosen + present), song_count=size)
-
-
-def _log_playlist(run: Run, cases: Cases, options: PresetOptions, key: Key, counts: Array) -> None:
-    contenders = [*product(cases.sets, _classifiers(options)), *baselines.CONTENDERS]
-    draws, song_ids = cases.draws[key], cases.data.corpus.songs["song_id"].to_numpy()
-    size, split = int(draws[0].labels.sum()), (key.target, _variant(options), key.protocol)
-    with run.connection.transaction():
-        run.log_scores(
-            (Cell(*split, *contender), score)
-            for contender, hits, misses in zip(contenders, counts[0], counts[1], strict=True)
-            for score in _scores(hits, misses, size, in_full=options.plan.selects)
+    def conclude(self, run: Run) -> None:
+        """The means over playlists. In `numeric`, a sum is the same in any order."""
+        means = run.connection.execute(
+            """
+            select
+                variant, protocol, feature_set, classifier, metric, avg(score::numeric)::float8,
+                coalesce(stddev(score::numeric), 0)::float8, count(score), sum(song_count)
+            from ml.scores where run_id = %s group by 1, 2, 3, 4, 5
+            """,
+            [run.run_id],
         )
-        run.log_folds(
-            Split(*split, repeat, song_ids[draw.rows].tolist(), draw.folds.tolist())
-            for repeat, draw in enumerate(draws)
-        )
-
-
-def _means(run: Run) -> Iterator[tuple[Cell, Score]]:
-    """Over playlists, with Student's interval. In `numeric`, a sum is the same in any order."""
-    for *cell, metric, mean, deviation, count, songs in run.connection.execute(
-        """
-        select
-            variant, protocol, feature_set, classifier, metric, avg(score::numeric)::float8,
-            stddev(score::numeric)::float8, count(score), sum(song_count)
-        from ml.scores where run_id = %s group by 1, 2, 3, 4, 5
-        """,
-        [run.run_id],
-    ).fetchall():
-        low = high = None
-        if deviation:  # one playlist, or a few that agree, give no measure of the spread
-            margin = special.stdtrit(count - 1, 0.975) * deviation / count**0.5
-            low, high = max(mean - margin, 0), min(mean + margin, 1)
-        yield Cell(ALL, *cell), Score(metric, mean, low, high, songs)
-
-
-def run_sweep(connection: Connection, options: PresetOptions, workers: Workers) -> int:
-    classifiers = _classifiers(options)
-    cases = load_cases(connection, options)
-    data = cases.data
-    with experiment_run(connection, options, data.corpus, data.digest, data.skips) as run:
-        query = "select distinct target, protocol from ml.folds where run_id = %s"
-        done = set(connection.execute(query, [run.run_id]))
-        # The largest first, so that no core is left alone with one at the end.
-        left = sorted(cases.draws.keys() - done, key=lambda k: (-len(cases.draws[k][0].rows), k))
-        draws = [draw for key in left for draw in cases.draws[key]]
-        cells = len(cases.sets) * len(classifiers) + len(baselines.CONTENDERS)
-        fits = [cells * len(np.unique(draw.folds)) for draw in draws]
-        subject = f"{options.preset} on {len(data.names):,} playlists"
-        announce(run, subject, sum(fits), resumed=bool(done))
-        if left:
-            jobs = _jobs(cases, _grids(run, cases, options, workers), left, options.seed)
-            size = sum(count * len(draw.rows) for count, draw in zip(fits, draws, strict=True))
-            for key, counts in run_lazily(cross_validate, jobs, len(left), workers, size):
-                _log_playlist(run, cases, options, key, counts)
-        has_means = "select exists (select from ml.scores where run_id = %s and target = %s)"
-        if not scalar(connection, has_means, [run.run_id, ALL]):
-            run.log_scores(list(_means(run)))
-    return run.run_id
+        scores = []
+        for *cell, metric, mean, deviation, count, songs in means:
+            low, high = metrics.student_interval(mean, deviation, count - 1, count)
+            scores.append((Cell(ALL, *cell), Score(metric, mean, low, high, songs)))
+        run.log_scores(scores)

@@ -10,19 +10,17 @@ import numpy as np
 import pandas as pd
 
 from lyricsdb.errors import UserError
-from ml.data.corpus import EMBEDDING, stack_vectors
-from ml.model.blocks import FeatureBlock
-from ml.model.inputs import Inputs
-from ml.model.labeller import Labeller
+from ml.data.corpus import stack_vectors
+from ml.model.blocks import FeatureBlock, Inputs, VectorBlock
+from ml.model.labeller import Classes, Labeller
 from ml.model.ngrams import count_terms
-from ml.model.outcomes import Classes
 from ml.model.storage import SavedModel, load_model
 
 
-class Song(NamedTuple):
+class NewSong(NamedTuple):
     text: str
     features: Mapping[str, float | None]
-    embedding: Sequence[float] | None
+    vectors: Mapping[str, Sequence[float]]
 
 
 class Predictor:
@@ -46,15 +44,15 @@ class Predictor:
         self.families = {family_of[name] for name in read}
         # What the user should hear once.
         self.notes = list(_notes_on_age(saved, installed, {"cleaner", *self.families}))
-        if EMBEDDING not in self.model.blocks:
-            return
-        if EMBEDDING not in installed:
-            self.notes.append("Embeddings are not installed here, so the model goes without them.")
-        elif installed[EMBEDDING] != saved.feature_versions[EMBEDDING]:
-            # Another encoder's vectors have the same name, and mean something else.
-            self.notes.append("The embeddings have changed, so the model goes without them.")
-        else:
-            self.families.add(EMBEDDING)
+        self._vector_families = []
+        for name in (block.family for block in blocks if isinstance(block, VectorBlock)):
+            # Another version's vectors have the same name, and mean something else.
+            if installed.get(name) == saved.feature_versions[name]:
+                self._vector_families.append(name)
+            else:
+                cause = "have changed" if name in installed else "cannot be computed here"
+                self.notes.append(f"The {name} vectors {cause}, so the model goes without them.")
+        self.families.update(self._vector_families)
 
     @property
     def headers(self) -> list[str]:
@@ -63,7 +61,7 @@ class Predictor:
             return ["prediction", "low", "high"]
         return ["prediction", "probability", *(f"p_{name}" for name in outcomes.names)]
 
-    def predict(self, songs: Sequence[Song]) -> list[list[object]]:
+    def predict(self, songs: Sequence[NewSong]) -> list[list[object]]:
         """A row under `headers` for each song."""
         if not songs:
             return []
@@ -71,7 +69,9 @@ class Predictor:
         inputs = Inputs(
             self._catalog,
             np.array([[song.features.get(name) for name in names] for song in songs], np.float32),
-            stack_vectors([song.embedding for song in songs]),
+            stack_vectors(
+                {f: [song.vectors.get(f) for song in songs] for f in self._vector_families}
+            ),
             count_terms(song.text for song in songs),
         )
         chances, outcomes = self.model.chances(self.model.evidence(inputs)), self.model.outcomes

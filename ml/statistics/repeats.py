@@ -8,9 +8,7 @@ import numpy as np
 from scipy import special
 
 from ml.arrays import Array
-from ml.runlog import Score
-
-_ROUNDING = 1e-9
+from ml.statistics.metrics import Score, class_rates, student_interval
 
 
 class Comparison(NamedTuple):
@@ -42,11 +40,8 @@ class Estimate:
         return (variance * (1 / (folds * repeats) + 1 / (folds - 1))) ** 0.5, folds * repeats - 1
 
     def score(self, metric: str, song_count: int) -> Score:
-        error, freedom = self.error()
-        mean, margin = self.whole.mean(), special.stdtrit(freedom, 0.975) * error
-        low, high = max(mean - margin, 0), min(mean + margin, 1)
-        if margin < _ROUNDING:  # folds that all agree give no measure of the spread
-            low = high = None
+        mean = self.whole.mean()
+        low, high = student_interval(mean, *self.error())
         return Score(metric, mean, low, high, song_count, self.whole.tolist())
 
 
@@ -64,8 +59,8 @@ def f_scores(counts: Array) -> list[Estimate]:
     """
 
     def of(table: Array, label: int) -> Array:
-        claimed = table[..., label, :].sum(axis=-1) + table[..., label].sum(axis=-1)
-        return np.asarray(2 * table[..., label, label] / claimed)
+        present, chosen = table[..., label, :].sum(axis=-1), table[..., label].sum(axis=-1)
+        return class_rates(table[..., label, label], present, chosen)["f1"]
 
     pooled = counts.sum(axis=2)
     left = pooled[:, :, None] - counts

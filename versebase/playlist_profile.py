@@ -7,20 +7,20 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
+from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.process.spreadsheet import write_csv
 from lyricsdb.process.terminal import print_table
 from ml.data.corpus import Corpus
-from ml.experiments.memberships import load_memberships
+from ml.data.loading import open_marts
+from ml.data.memberships import load_memberships
+from ml.data.options import Options
 from ml.model.ngrams import count_terms
-from ml.options import Options
 
 _HEADERS = ("aspect", "name", "value")
 # Features that mean something without a corpus to compare them with.
-_READABLE = (
-    *("token_count", "line_count", "tokens_per_line", "unique_token_ratio", "words_per_minute"),
-    *("tempo", "energy", "danceability", "valence", "acousticness"),
-)
+_OF_LYRICS = ("token_count", "line_count", "tokens_per_line", "unique_token_ratio")
+_OF_AUDIO = ("words_per_minute", "tempo", "energy", "danceability", "valence", "acousticness")
 _MOST_WORDS = 15
 _MOST_ARTISTS = 5
 _MOST_PLAYLISTS = 5
@@ -42,7 +42,7 @@ def profile(playlist: Corpus) -> list[tuple[str, str, str]]:
     if songs["year"].notna().any():
         rows.append(("year", "year", _spread(songs["year"].dropna(), ".0f")))
     values = pd.DataFrame(playlist.values, columns=playlist.catalog["name"])
-    for name in _READABLE:
+    for name in _OF_LYRICS + _OF_AUDIO:
         if name in values and values[name].notna().any():
             precision = ".0f" if values[name].median() >= 20 else ".2f"
             rows.append(("feature", name, _spread(values[name].dropna(), precision)))
@@ -64,6 +64,8 @@ def print_profile(name: str, playlist: Corpus, *, as_csv: bool = False) -> None:
 
 
 def print_profiles(connection: Connection) -> None:
-    data = load_memberships(connection, Options("playlist", embeddings=False))
+    options = Options.of("playlist", embeddings=False)
+    with open_marts(connection, options, installed_versions()) as loader:
+        data = load_memberships(loader)
     for place, name in enumerate(data.names[:_MOST_PLAYLISTS]):
         print_profile(name, data.corpus.take(data.songs_of(place)))

@@ -1,21 +1,31 @@
-"""Fang's 14 feature sets (4.5), and the n-grams of VOCAB, which depend on the classes."""
+"""Fang's RBF SVM (4.3.3) on the 14 feature sets (4.5), whose n-grams depend on the classes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from sklearn.feature_extraction.text import HashingVectorizer, TfidfTransformer
+from sklearn.svm import SVC
 
 from ml.arrays import Array, Matrix
-from ml.theses.columns import TERMS, Scale, set_members
+from ml.theses.columns import (
+    TERMS,
+    Scale,
+    rbf_gamma,
+    set_members,
+    squared_distances,
+    summed_over_sets,
+)
 
 _BASELINE = ("VOCAB", "POS", "LEN", "OR", "STRUC")
 _DISCOURSE = ("DR", "TT", "ED", "CI", "EG")
 SETS = (*_BASELINE, "TF", *_DISCOURSE, "DR+TT", "DF", "ALL")
 _VOCABULARY_RATIOS = ("unique_token_ratio", "uncommon_word_ratio", "slang_word_ratio")
 _NGRAMS_OF_A_LENGTH = 100
+# Ten blocks of distances between this many songs take 360 MB. Past it, LibSVM computes its own.
+_MOST_SONGS_FOR_SHARING = 3_000
 
 
 def fang_members(catalog: pd.DataFrame, sets: Sequence[str]) -> Array:
@@ -49,14 +59,16 @@ def count_ngrams(texts: Iterable[str]) -> list[Matrix]:
 
 
 @dataclass(frozen=True)
-class Songs:
+class ValuesAndNgrams:
     values: Array
     # Empty if no set reads them.
     ngrams: list[Matrix]
     labels: Array
 
-    def take(self, rows: Array) -> "Songs":
-        return Songs(self.values[rows], [part[rows] for part in self.ngrams], self.labels[rows])
+    def take(self, rows: Array) -> "ValuesAndNgrams":
+        return ValuesAndNgrams(
+            self.values[rows], [part[rows] for part in self.ngrams], self.labels[rows]
+        )
 
     def columns(self, vocabulary: list[Array]) -> Array:
         pairs = zip(self.ngrams, vocabulary, strict=True)
@@ -83,6 +95,30 @@ class Encoding:
     scale: Scale
 
     @classmethod
-    def fit(cls, songs: Songs, classes: Sequence[int]) -> "Encoding":
+    def fit(cls, songs: ValuesAndNgrams, classes: Sequence[int]) -> "Encoding":
         vocabulary = [top_ngrams(counts, songs.labels, classes) for counts in songs.ngrams]
         return cls(vocabulary, Scale.fit(songs.columns(vocabulary)))
+
+
+def _distances(columns: Array) -> Array:
+    """In single precision, like LibSVM's own kernel values."""
+    return squared_distances(columns @ columns.T).astype(np.float32)
+
+
+def predictions(
+    columns: Array, members: Array, labels: Array, tests: list[Array]
+) -> Iterator[Array]:
+    """For each set, the class of each song that `tests` marks, from an SVM fitted on the others."""
+    shares = len(columns) <= _MOST_SONGS_FOR_SHARING
+    distances = summed_over_sets(columns, members, _distances)
+    for usable in members:
+        kernel = np.exp(-rbf_gamma(usable) * next(distances)) if shares else None
+        predicted = np.zeros(len(labels), np.int8)
+        for tested in tests:
+            if kernel is not None:
+                model, inputs = SVC(kernel="precomputed"), kernel.compress(~tested, axis=1)
+            else:
+                model = SVC(gamma=rbf_gamma(usable))
+                inputs = columns[:, usable] if usable.any() else np.zeros((len(labels), 1))
+            predicted[tested] = model.fit(inputs[~tested], labels[~tested]).predict(inputs[tested])
+        yield predicted

@@ -11,7 +11,7 @@ import numpy as np
 from scipy import sparse, special
 
 from ml.arrays import Array
-from ml.runlog import Score
+from ml.statistics.metrics import Score, class_rates, ratio, wilson_interval
 
 _RESAMPLES = 1_000
 _RESAMPLES_AT_ONCE = 50
@@ -21,13 +21,8 @@ _ERRORS = ("mae", "rmse")
 Estimates = Mapping[str, Array]
 
 
-def _ratio(part: Array, whole: Array) -> Array:
-    result: Array = part / np.where(whole > 0, whole, np.nan)
-    return result
-
-
 def _mean_of_defined(values: Array) -> Array:
-    return _ratio(np.nansum(values, axis=1), np.isfinite(values).sum(axis=1))
+    return ratio(np.nansum(values, axis=1), np.isfinite(values).sum(axis=1))
 
 
 @dataclass(frozen=True)
@@ -62,14 +57,10 @@ def class_estimates(
     truths, guesses = one_hot[actual], one_hot[predicted]
     sums = resampling.sums(np.hstack([truths * guesses, truths, guesses]))
     right, present, chosen = np.hsplit(sums, 3)
-    by_class = {
-        "precision": _ratio(right, chosen),
-        "recall": _ratio(right, present),
-        "f1": _ratio(2 * right, present + chosen),
-    }
+    by_class = class_rates(right, present, chosen)
     overall = {
         "macro_f1": _mean_of_defined(by_class["f1"]),
-        "accuracy": _ratio(right.sum(axis=1), present.sum(axis=1)),
+        "accuracy": ratio(right.sum(axis=1), present.sum(axis=1)),
         "balanced_accuracy": _mean_of_defined(by_class["recall"]),
     }
     return overall, [
@@ -109,11 +100,3 @@ def to_score(metric: str, estimates: Array, song_count: int, groups: float) -> S
     defined = resampled[np.isfinite(resampled)]
     low, high = _interval(metric, score, defined, groups) if len(defined) else (None, None)
     return Score(metric, score, low, high, song_count, estimates[1:-_RESAMPLES].tolist())
-
-
-def wilson_interval(share: float, count: float) -> tuple[float, float]:
-    """The 95% interval of a share of `count` independent trials."""
-    spread = 1.96**2 / count
-    centre = (share + spread / 2) / (1 + spread)
-    margin = (spread * share * (1 - share) + spread**2 / 4) ** 0.5 / (1 + spread)
-    return max(centre - margin, 0.0), min(centre + margin, 1.0)

@@ -1,0 +1,1 @@
+"""What `versebase` calls: running an experiment, and applying the model that it saved."""

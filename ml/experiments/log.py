@@ -1,0 +1,179 @@
+"""Logging a run to the `ml` schema, and finding what is left of one that was stopped."""
+
+import ast
+import contextlib
+import functools
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from importlib.metadata import version
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import pandas as pd
+from psycopg.types.json import Jsonb
+
+from lyricsdb.bulk import copy_rows, merge_rows
+from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.database import Database
+from lyricsdb.errors import UserError
+from lyricsdb.hashing import hash_id
+from ml.arrays import Array
+from ml.data.corpus import Corpus
+from ml.data.options import Options
+from ml.data.selection import VIEWS
+from ml.model.importance import Importance
+from ml.model.storage import load_model
+from ml.names import TASKS
+from ml.statistics.metrics import Score
+
+
+class Cell(NamedTuple):
+    target: str
+    variant: str
+    protocol: str
+    feature_set: str
+    classifier: str
+
+
+class Split(NamedTuple):
+    target: str
+    variant: str
+    protocol: str
+    repeat: int
+    song_ids: Array
+    folds: Array
+
+
+def _stored(value: Any) -> Any:
+    """An undefined number is NULL, in a list too."""
+    if isinstance(value, list):
+        return list(map(_stored, value))
+    return None if isinstance(value, float) and not math.isfinite(value) else value
+
+
+def _hex_hash(*parts: str) -> str:
+    return f"{hash_id(*parts) % 2**64:016x}"
+
+
+def _outline(node: Any) -> Any:
+    """A syntax tree less its docstrings, and the empty parts that vary with Python's version."""
+    if isinstance(node, list):
+        return [_outline(item) for item in node if not _is_docstring(item)]
+    if not isinstance(node, ast.AST):
+        return repr(node)
+    fields = dict(ast.iter_fields(node))
+    if isinstance(node, ast.JoinedStr):
+        fields["values"] = [part for part in node.values if getattr(part, "value", None) != ""]
+    filled = {name: _outline(value) for name, value in fields.items() if value not in (None, [])}
+    return [type(node).__name__, filled]
+
+
+def _is_docstring(node: Any) -> bool:
+    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+
+
+@functools.cache
+def code_version(folder: Path = Path(__file__).parents[1]) -> str:
+    """The release, and a hash of the code of `ml` without its comments, docstrings and layout."""
+    trees = [_outline(ast.parse(path.read_bytes())) for path in sorted(folder.rglob("*.py"))]
+    return f"{version('versebase')}+{_hex_hash(json.dumps(trees))[:8]}"
+
+
+def marts_digest(connection: Connection) -> str:
+    """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
+    labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
+    queries = ["select digest from features.builds where step = 'etl'"]
+    queries += map(labels.format, (VIEWS[task] for task in TASKS))
+    return _hex_hash(*(str(scalar(connection, query)) for query in queries))
+
+
+@dataclass(frozen=True)
+class Run:
+    connection: Connection
+    run_id: int
+    digest: str
+    is_finished: bool
+
+    def log(
+        self, table: str, columns: Sequence[str], rows: Iterable[Iterable[Any]], *key: str
+    ) -> None:
+        """With a `key`, a row that the run already has is passed over."""
+        numbered = ((self.run_id, *map(_stored, row)) for row in rows)
+        if key:
+            merge_rows(self.connection, table, ["run_id", *columns], numbered, key=["run_id", *key])
+        else:
+            copy_rows(self.connection, table, ["run_id", *columns], numbered)
+
+    def log_scores(self, scores: Iterable[tuple[Cell, Score]]) -> None:
+        self.log(
+            "ml.scores", Cell._fields + Score._fields, (cell + score for cell, score in scores)
+        )
+
+    def log_predictions(self, frame: pd.DataFrame) -> None:
+        self.log("ml.predictions", list(frame.columns), frame.itertuples(index=False))
+
+    def log_importances(self, importances: Iterable[Importance]) -> None:
+        self.log("ml.importances", Importance._fields, importances, "target", "kind", "name")
+
+    def log_splits(self, splits: Iterable[Split]) -> None:
+        rows = ((*name, song_ids.tolist(), folds.tolist()) for *name, song_ids, folds in splits)
+        self.log("ml.folds", Split._fields, rows)
+
+    def logged_splits(self) -> set[tuple[str, str, int]]:
+        query = "select target, protocol, repeat from ml.folds where run_id = %s"
+        return set(self.connection.execute(query, [self.run_id]))
+
+    @property
+    def model_file(self) -> Path:
+        return Database.of(self.connection).folder("models") / f"{self.digest}.skops"
+
+    def has_model(self) -> bool:
+        """One that is listed, and whose file loads."""
+        try:
+            load_model(self.model_file)
+        except (UserError, FileNotFoundError):
+            return False
+        query = "select exists (select from ml.models where run_id = %s)"
+        return bool(scalar(self.connection, query, [self.run_id]))
+
+    def list_model_as_latest(self) -> None:
+        self.connection.execute(
+            "insert into ml.models (run_id, file) values (%s, %s) "
+            "on conflict (run_id) do update set saved_at = now()",
+            [self.run_id, self.model_file.name],
+        )
+
+    def finish(self) -> None:
+        query = "update ml.runs set finished_at = now() where run_id = %s"
+        self.connection.execute(query, [self.run_id])
+
+
+@contextlib.contextmanager
+def open_run(
+    connection: Connection, options: Options, corpus: Corpus, data_digest: str, stamp: str
+) -> Iterator[Run]:
+    """The run with these options, data and code, new or not. `stamp` is the `marts_digest` read."""
+    settings, code = options.settings(), code_version()
+    digest = _hex_hash(json.dumps([settings, data_digest, code, corpus.versions], sort_keys=True))
+    row = {
+        "digest": digest,
+        "task": options.task,
+        "preset": options.preset,
+        "settings": Jsonb(settings),
+        "seed": options.seed,
+        "song_count": len(corpus),
+        "data_digest": data_digest,
+        "code_version": code,
+        "feature_versions": Jsonb(corpus.versions),
+    }
+    with exclusive(connection, f"experiment {digest}"):
+        if not scalar(connection, "select run_id from ml.runs where digest = %s", [digest]):
+            copy_rows(connection, "ml.runs", list(row), [list(row.values())])
+        ((run_id, is_finished),) = connection.execute(
+            "update ml.runs set marts_digest = %s where digest = %s "
+            "returning run_id, finished_at is not null",
+            [stamp, digest],
+        )
+        yield Run(connection, run_id, digest, is_finished)

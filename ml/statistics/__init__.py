@@ -1,0 +1,1 @@
+"""Metrics, intervals and tests, as functions of arrays. Nothing here reads the database."""
