@@ -62,7 +62,7 @@ class CommonestTerms(TransformerMixin, BaseEstimator):
         return X[:, self.kept_] * self.idf_
 
 
-def plain_loop(members, protocol, draw, songs):
+def plain_loop(members, draw, songs):
     """Accuracy by set, classifier and fold."""
     terms = np.unique(songs.counts.indices)
     table = np.hstack([songs.values, songs.counts[:, terms].toarray()], dtype=float)
@@ -78,7 +78,7 @@ def plain_loop(members, protocol, draw, songs):
             VarianceThreshold(1e-20),
             MinMaxScaler(),
         ]
-        if protocol == "thesis":
+        if draw.protocol == "thesis":
             columns, steps = make_pipeline(*steps).fit_transform(columns), []
         pipelines = (make_pipeline(*steps, ESTIMATORS[name]) for name in CLASSIFIERS)
         folds = PredefinedSplit(draw.folds)
@@ -86,8 +86,8 @@ def plain_loop(members, protocol, draw, songs):
     return np.array(scores)
 
 
-def shared_sweep(members, protocol, draw, songs):
-    right = sweep(Grid(members, CLASSIFIERS, {}), protocol, draw, songs) == draw.labels
+def shared_sweep(members, draw, songs):
+    right = sweep(Grid(members, CLASSIFIERS, {}), draw, songs) == draw.labels
     return np.stack([right[..., draw.folds == f].mean(axis=2) for f in np.unique(draw.folds)], 2)
 
 
@@ -112,15 +112,15 @@ def main():
     rows = []
     for protocol in options.protocols:
         tasks = [
-            (cases.members, protocol, draw, cases.songs.take(draw.rows))
-            for key, (draw,) in cases.draws.items()
-            if key.protocol == protocol
+            (cases.members, draw, cases.songs.take(draw.rows))
+            for draw in cases.draws
+            if draw.protocol == protocol
         ]
         with threadpoolctl.threadpool_limits(1):
             ours, our_time = timed(shared_sweep, tasks)
             theirs, their_time = timed(plain_loop, tasks)
         differing = np.count_nonzero(~np.isclose(ours, theirs), axis=(0, 2))
-        sizes = [len(draw.rows) // 2 for _, _, draw, _ in tasks]
+        sizes = [len(draw.rows) // 2 for _, draw, _ in tasks]
         times = [f"{our_time:.1f}", f"{their_time:.1f}", f"{their_time / our_time:.1f}x"]
         unequal = [f"{c} {n}" for c, n in zip(CLASSIFIERS, differing, strict=True) if n]
         rows.append([protocol, sizes, f"{ours.size:,}", *times, ", ".join(unequal)])

@@ -14,7 +14,7 @@ from ml.api.training import run_experiment
 from ml.data.loading import TooLittleData
 from ml.data.options import Options
 from ml.data.selection import has_label
-from ml.experiments.draws import NoNegatives
+from ml.experiments.questions import NoNegatives
 from ml.names import ALL, BY_SIZE, POPULARITY, PRESETS, TASKS
 from versebase.dbt_runner import run_dbt
 from versebase.playlist_profile import print_profiles

@@ -66,14 +66,10 @@ class Predictor:
         if not songs:
             return []
         names = self._catalog["name"].tolist()
-        inputs = Inputs(
-            self._catalog,
-            np.array([[song.features.get(name) for name in names] for song in songs], np.float32),
-            stack_vectors(
-                {f: [song.vectors.get(f) for song in songs] for f in self._vector_families}
-            ),
-            count_terms(song.text for song in songs),
-        )
+        values = np.array([[song.features.get(n) for n in names] for song in songs], np.float32)
+        vectors = {name: [s.vectors.get(name) for s in songs] for name in self._vector_families}
+        terms = count_terms(song.text for song in songs)
+        inputs = Inputs(self._catalog, values, stack_vectors(vectors), terms)
         chances, outcomes = self.model.chances(self.model.evidence(inputs)), self.model.outcomes
         if isinstance(outcomes, Classes):
             pairs = zip(outcomes.choose(chances), chances.round(4).tolist(), strict=True)

@@ -52,13 +52,11 @@ def _find_playlist(connection: Connection, asked: str) -> str:
 def _model(loader: Loader, data: Memberships, inputs: Inputs) -> PlaylistModel:
     """The saved model if it was trained on just these songs and features; else a new one."""
     latest = storage.latest_model(loader.connection, "playlist", loader.installed)
-    if latest and (latest.data_digest, latest.feature_versions) == (
-        data.digest,
-        data.corpus.versions,
-    ):
-        model = storage.load_model(latest.path).model
-        if isinstance(model, PlaylistModel):
-            return model
+    if latest and latest.data_digest == data.digest:
+        saved = storage.load_model(latest.path)
+        is_current = saved.feature_versions == data.corpus.versions
+        if is_current and isinstance(saved.model, PlaylistModel):
+            return saved.model
     return PlaylistClassifier().fit(inputs, data.members.T).model_
 
 

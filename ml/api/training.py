@@ -2,7 +2,6 @@
 
 import shlex
 from collections.abc import Collection, Mapping
-from typing import Any
 
 from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers
@@ -16,7 +15,7 @@ from ml.theses.fang.popularity import TopSongTests
 from ml.theses.fang.tables import FangTable
 
 
-def _kind(options: Options) -> type[Experiment[Any]]:
+def _kind(options: Options) -> type[Experiment]:
     if not options.preset:
         return PlaylistExperiment if options.task == "playlist" else LabelExperiment
     if options.task == "playlist":

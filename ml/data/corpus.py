@@ -165,12 +165,11 @@ def load_corpus(
         part = slice(start, start + _SONGS_A_QUERY)
         values[part] = read_frame(connection, query, [ids[part]]).to_numpy(np.float32)
     versions = {name: v for name, v in built_versions(connection).items() if name not in without}
+    families = read_families(connection).query("has_vector")
     stored = {
         name: _read_vectors(connection, name, versions[name], songs[f"{keyed_by}_id"])
-        for name, has, keyed_by in read_families(connection)[
-            ["has_vector", "keyed_by"]
-        ].itertuples()
-        if vectors and has and name in versions
+        for name, keyed_by in zip(families.index, families["keyed_by"], strict=True)
+        if vectors and name in versions
     }
     found = stack_vectors(stored)
     for unread in _only_vectors(connection) - found.keys():

@@ -4,7 +4,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,25 @@ from ml.arrays import Array
 
 _LONGEST_CHAIN_SHARE = 0.02
 _LONGEST_CHAIN_SONGS = 30
+
+
+class Draw(NamedTuple):
+    """The songs of one cross-validation, as rows of its corpus, with the label and fold of each."""
+
+    target: str
+    protocol: str
+    repeat: int
+    rows: Array
+    labels: Array
+    folds: Array
+
+    @property
+    def name(self) -> tuple[str, str, int]:
+        return self.target, self.protocol, self.repeat
+
+    @property
+    def fold_numbers(self) -> list[int]:
+        return list(map(int, np.unique(self.folds)))
 
 
 def strict_groups(songs: pd.DataFrame) -> Array:
@@ -81,9 +100,8 @@ class StratifiedFolds(Splitter):
         folds = np.empty(len(y), np.int16)
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", "The least populated class")  # some folds lack it
-            for fold, (_, tested) in enumerate(
-                splitter.split(y, y, groups if is_grouped else None)
-            ):
+            parts = splitter.split(y, y, groups if is_grouped else None)
+            for fold, (_, tested) in enumerate(parts):
                 folds[tested] = fold
         return folds
 

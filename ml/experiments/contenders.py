@@ -27,6 +27,7 @@ from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 from ml.arrays import Array, Matrix
 from ml.data.corpus import Corpus, Features
+from ml.data.folds import Draw
 from ml.data.loading import NoValues
 from ml.data.options import Options
 from ml.model.blocks import Inputs
@@ -99,12 +100,12 @@ def unchecked() -> contextlib.AbstractContextManager[None]:
     return context
 
 
-def fit_and_predict(
-    classifier: str, trained: Matrix, labels: Array, tested: Matrix, seed: int, *, quantity: bool
-) -> Array:
+def fit_and_predict(name: str, trained: Matrix, labels: Array, tested: Matrix, seed: int) -> Array:
+    """Labels that are floats are a quantity, and others are classes."""
+    quantity = labels.dtype.kind == "f"
     if not quantity and len(np.unique(labels)) == 1:
         return np.full(tested.shape[0], labels[0])
-    model = _make_model(classifier, seed, quantity=quantity)
+    model = _make_model(name, seed, quantity=quantity)
     if hasattr(model, "n_neighbors"):
         model.n_neighbors = min(model.n_neighbors, len(labels))
     with warnings.catch_warnings(), unchecked():
@@ -201,16 +202,12 @@ class Encoder:
         scaled = [sparse.csr_array(part / part.shape[1] ** 0.5) for part in parts]
         return sparse.hstack([tfidf, *scaled], format="csr", dtype=float)
 
-    def predict(
-        self, contender: Contender, labels: Array, tested: Array, seed: int, *, quantity: bool
-    ) -> Array:
+    def predict(self, contender: Contender, labels: Array, tested: Array, seed: int) -> Array:
         """Labels for the songs that `tested` marks, learnt from the others."""
         trained = np.flatnonzero(~tested)
-        columns = self.columns(contender.feature_set, trained, quantity=quantity)
+        columns = self.columns(contender.feature_set, trained, quantity=labels.dtype.kind == "f")
         known, asked = columns[trained], columns[np.flatnonzero(tested)]
-        return fit_and_predict(
-            contender.classifier, known, labels[trained], asked, seed, quantity=quantity
-        )
+        return fit_and_predict(contender.classifier, known, labels[trained], asked, seed)
 
     def for_baselines(self, rows: Array) -> "Encoder":
         """Keeps only these songs' terms, so that a small task is cheap in a large corpus."""
@@ -227,11 +224,11 @@ class Encoder:
         no_features = Inputs(self.inputs.catalog[:0], np.empty((len(rows), 0)), {}, terms)
         return Encoder(no_features, self.artefacts[rows])
 
-    def baseline_predictions(self, labels: Array, folds: Array, seed: int) -> Array:
+    def baseline_predictions(self, draw: Draw, seed: int) -> Array:
         """A row for each of `BASELINES`. Nothing is fitted on test songs, under either protocol."""
-        predicted = np.empty((len(BASELINES), len(labels)), np.int8)
-        for fold in np.unique(folds).tolist():
-            tested, its_seed = folds == fold, (seed + fold) % 2**32
+        predicted = np.empty((len(BASELINES), len(draw.rows)), np.int8)
+        for fold in draw.fold_numbers:
+            tested = draw.folds == fold
             for row, contender in zip(predicted, BASELINES, strict=True):
-                row[tested] = self.predict(contender, labels, tested, its_seed, quantity=False)
+                row[tested] = self.predict(contender, draw.labels, tested, (seed + fold) % 2**32)
         return predicted

@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 
 from ml.arrays import Array
-from ml.data.folds import StratifiedFolds, protocol_groups, strict_groups
+from ml.data.folds import Draw, StratifiedFolds, protocol_groups, strict_groups
 from ml.data.labels import is_quantity
 from ml.data.loading import Loader, Skips, TooLittleData
 from ml.data.options import DEFAULT_FOLDS
 from ml.experiments.contenders import Contender, Encoder, chosen_contenders, tfidf_baseline
-from ml.experiments.log import Cell, Run, Split
+from ml.experiments.log import Cell, Run
 from ml.experiments.runner import Experiment, Job, Unit
 from ml.model.blend import views
 from ml.model.blocks import Inputs, optional_blocks
@@ -50,9 +50,9 @@ class Contest:
         model = self._default_model(self.encoder.inputs, self.labels, groups)
         return model, importances(model, self.encoder.inputs, self.labels, groups)
 
-    def test(self, groups: Array, tested: Array, repeat: int, fold: int, seed: int) -> pd.DataFrame:
-        """A row for each contender and each song that `tested` marks."""
-        inputs, quantity = self.encoder.inputs, not self.classes
+    def test(self, draw: Draw, fold: int, groups: Array, seed: int) -> pd.DataFrame:
+        """A row for each contender and each song of the fold."""
+        inputs, tested = self.encoder.inputs, draw.folds == fold
         answers: dict[Contender, dict[str, Array]] = {}
         if self.optional is not None:
             model = self._default_model(inputs[~tested], self.labels[~tested], groups[~tested])
@@ -64,21 +64,18 @@ class Contest:
                     "probability": chances.max(axis=1),
                 }
         for contender in self.contenders:
-            predicted = self.encoder.predict(
-                contender, self.labels, tested, seed, quantity=quantity
-            )
+            predicted = self.encoder.predict(contender, self.labels, tested, seed)
             answers[contender] = {"predicted": predicted}
-        where = {"repeat": repeat, "fold": fold, "row": np.flatnonzero(tested)}
+        where = {"repeat": draw.repeat, "fold": fold, "row": np.flatnonzero(tested)}
         return pd.concat(pd.DataFrame(c._asdict() | where | its) for c, its in answers.items())
 
 
 def _testable_classes(labels: Array, groups: Array, folds: int, skips: Skips) -> list[str]:
     sizes = pd.Series(groups).groupby(labels).agg(["size", "nunique"])
+    sizes = sizes.sort_values("size", ascending=False, kind="stable")
     fewest = max(_FEWEST_A_CLASS, folds)
     kept: list[str] = []
-    for name, songs, artists in sizes.sort_values(
-        "size", ascending=False, kind="stable"
-    ).itertuples():
+    for name, songs, artists in sizes.itertuples():
         if songs < fewest:
             skips.append((name, f"a class needs {fewest} songs"))
         elif artists < folds:
@@ -90,7 +87,7 @@ def _testable_classes(labels: Array, groups: Array, folds: int, skips: Skips) ->
     return sorted(kept)
 
 
-class LabelExperiment(Experiment[str]):
+class LabelExperiment(Experiment):
     """A unit is a protocol. The same songs serve each, so that their scores can be compared."""
 
     effort = 10
@@ -116,7 +113,7 @@ class LabelExperiment(Experiment[str]):
         self.contenders = chosen_contenders(options, self.corpus, quantity=not self.classes)
         self.subject = f"{options.task} on {len(self.corpus):,} songs"
         self.groups = {name: protocol_groups(self.corpus.songs, name) for name in options.protocols}
-        self.units = {protocol: self._plan(protocol) for protocol in options.protocols}
+        self.units = [self._plan(protocol) for protocol in options.protocols]
 
     def _testable(self, frame: pd.DataFrame, skips: Skips) -> tuple[Array, list[str]]:
         """Quantities and no classes, or else each song's place among the classes; -1 for none."""
@@ -125,9 +122,8 @@ class LabelExperiment(Experiment[str]):
         labels = self.options.shuffled_if_asked(frame["label"].to_numpy())
         groups = protocol_groups(songs, "strict" if strict else "thesis")
         artists = f" by {folds} artists" if strict else ""
-        advice = "Import more songs" + (
-            ", or use random folds: --protocol thesis." if strict else "."
-        )
+        otherwise = ", or use random folds: --protocol thesis" if strict else ""
+        advice = f"Import more songs{otherwise}."
         if is_quantity(frame):
             fewest = max(_FEWEST_FOR_A_QUANTITY, 2 * folds)
             if len(labels) < fewest or len(set(groups)) < folds or len(set(labels)) < 3:
@@ -147,30 +143,28 @@ class LabelExperiment(Experiment[str]):
         return pd.Index(classes).get_indexer(pd.Index(labels)), classes
 
     def _plan(self, protocol: str) -> Unit:
-        options, strata, splits = self.options, self.labels, []
+        options, strata, draws = self.options, self.labels, []
         if not self.classes:
             stratum_count = min(_QUANTITY_STRATA, len(strata) // self.fold_count)
             strata = strata.argsort(kind="stable").argsort() * stratum_count // len(strata)
         for repeat in range(options.repeats or 1):
             splitter = StratifiedFolds(self.fold_count, options.seed_for("folds", repeat))
             folds = splitter.folds(strata, self.groups[protocol])
-            splits.append(
-                Split(ALL, options.variant(), protocol, repeat, self.corpus.song_ids, folds)
-            )
-        job_count = sum(len(np.unique(split.folds)) for split in splits)
+            draws.append(Draw(ALL, protocol, repeat, np.arange(len(folds)), self.labels, folds))
+        job_count = sum(len(draw.fold_numbers) for draw in draws)
         fit_count = job_count * (len(self.contenders) + options.uses_default_model)
-        return Unit(splits, fit_count, len(self.corpus), job_count)
+        return Unit(draws, fit_count, job_count, len(self.corpus))
 
     @cached_property
     def contest(self) -> Contest:
         optional = optional_blocks(self.corpus) if self.options.uses_default_model else None
         return Contest(self.encoder, self.labels, self.classes, self.contenders, optional)
 
-    def jobs(self, key: str) -> Iterator[Job]:
-        for repeat, split in enumerate(self.units[key].splits):
-            for fold in np.unique(split.folds).tolist():
-                tested, seed = split.folds == fold, self.options.seed_for(repeat, fold)
-                yield partial(self.contest.test, self.groups[key], tested, repeat, fold, seed)
+    def jobs(self, draws: list[Draw]) -> Iterator[Job]:
+        for draw in draws:
+            for fold in draw.fold_numbers:
+                seed = self.options.seed_for(draw.repeat, fold)
+                yield partial(self.contest.test, draw, fold, self.groups[draw.protocol], seed)
 
     def final_job(self) -> Job:
         return partial(self.contest.train, self.groups[self.options.protocols[0]])
@@ -221,9 +215,10 @@ class LabelExperiment(Experiment[str]):
             for metric, estimates in found.items():
                 yield cell, resampling.to_score(metric, estimates, len(labels), group_count)
 
-    def log(self, run: Run, key: str, results: list[pd.DataFrame]) -> None:
+    def log(self, run: Run, draws: list[Draw], results: list[pd.DataFrame]) -> None:
+        protocol, variant = draws[0].protocol, self.options.variant()
         frame = pd.concat(results).sort_values([*Contender._fields, "repeat", "row"])
-        run.log_scores(self._scores(key, frame))
+        run.log_scores(self._scores(protocol, frame))
         if not self.options.uses_default_model:
             return
         kept = frame[frame["classifier"] == DEFAULT].copy()
@@ -233,7 +228,5 @@ class LabelExperiment(Experiment[str]):
         else:
             kept["actual_value"], kept["predicted_value"] = self.labels[rows], kept.pop("predicted")
             del kept["probability"]
-        variant, song_ids = self.options.variant(), self.corpus.song_ids[rows]
-        run.log_predictions(
-            kept.assign(target=ALL, variant=variant, protocol=key, song_id=song_ids)
-        )
+        song_ids = self.corpus.song_ids[rows]
+        run.log_predictions(kept, target=ALL, variant=variant, protocol=protocol, song_id=song_ids)

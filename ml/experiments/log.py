@@ -21,6 +21,7 @@ from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from ml.arrays import Array
 from ml.data.corpus import Corpus
+from ml.data.folds import Draw
 from ml.data.options import Options
 from ml.data.selection import VIEWS
 from ml.model.importance import Importance
@@ -37,15 +38,6 @@ class Cell(NamedTuple):
     classifier: str
 
 
-class Split(NamedTuple):
-    target: str
-    variant: str
-    protocol: str
-    repeat: int
-    song_ids: Array
-    folds: Array
-
-
 def _stored(value: Any) -> Any:
     """An undefined number is NULL, in a list too."""
     if isinstance(value, list):
@@ -57,28 +49,25 @@ def _hex_hash(*parts: str) -> str:
     return f"{hash_id(*parts) % 2**64:016x}"
 
 
-def _outline(node: Any) -> Any:
+def _outline(node: Any) -> str:
     """A syntax tree less its docstrings, and the empty parts that vary with Python's version."""
     if isinstance(node, list):
-        return [_outline(item) for item in node if not _is_docstring(item)]
+        return " ".join(filter(None, map(_outline, node)))
     if not isinstance(node, ast.AST):
-        return repr(node)
-    fields = dict(ast.iter_fields(node))
+        return "" if node is None else repr(node)
+    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
+        return ""
     if isinstance(node, ast.JoinedStr):
-        fields["values"] = [part for part in node.values if getattr(part, "value", None) != ""]
-    filled = {name: _outline(value) for name, value in fields.items() if value not in (None, [])}
-    return [type(node).__name__, filled]
-
-
-def _is_docstring(node: Any) -> bool:
-    return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
+        node.values = [part for part in node.values if getattr(part, "value", None) != ""]
+    parts = [f"{name}={text}" for name in node._fields if (text := _outline(getattr(node, name)))]
+    return f"{type(node).__name__}({' '.join(parts)})"
 
 
 @functools.cache
 def code_version(folder: Path = Path(__file__).parents[1]) -> str:
     """The release, and a hash of the code of `ml` without its comments, docstrings and layout."""
-    trees = [_outline(ast.parse(path.read_bytes())) for path in sorted(folder.rglob("*.py"))]
-    return f"{version('versebase')}+{_hex_hash(json.dumps(trees))[:8]}"
+    trees = (_outline(ast.parse(path.read_bytes())) for path in sorted(folder.rglob("*.py")))
+    return f"{version('versebase')}+{_hex_hash(*trees)[:8]}"
 
 
 def marts_digest(connection: Connection) -> str:
@@ -107,21 +96,25 @@ class Run:
             copy_rows(self.connection, table, ["run_id", *columns], numbered)
 
     def log_scores(self, scores: Iterable[tuple[Cell, Score]]) -> None:
-        self.log(
-            "ml.scores", Cell._fields + Score._fields, (cell + score for cell, score in scores)
-        )
+        rows = (cell + score for cell, score in scores)
+        self.log("ml.scores", Cell._fields + Score._fields, rows)
 
-    def log_predictions(self, frame: pd.DataFrame) -> None:
+    def log_predictions(self, frame: pd.DataFrame, **columns: Any) -> None:
+        frame = frame.assign(**columns)
         self.log("ml.predictions", list(frame.columns), frame.itertuples(index=False))
 
     def log_importances(self, importances: Iterable[Importance]) -> None:
         self.log("ml.importances", Importance._fields, importances, "target", "kind", "name")
 
-    def log_splits(self, splits: Iterable[Split]) -> None:
-        rows = ((*name, song_ids.tolist(), folds.tolist()) for *name, song_ids, folds in splits)
-        self.log("ml.folds", Split._fields, rows)
+    def log_folds(self, draws: Iterable[Draw], variant: str, song_ids: Array) -> None:
+        columns = ["variant", "target", "protocol", "repeat", "song_ids", "folds"]
+        rows = (
+            (variant, target, protocol, repeat, song_ids[songs].tolist(), folds.tolist())
+            for target, protocol, repeat, songs, _, folds in draws
+        )
+        self.log("ml.folds", columns, rows)
 
-    def logged_splits(self) -> set[tuple[str, str, int]]:
+    def logged_draws(self) -> set[tuple[str, str, int]]:
         query = "select target, protocol, repeat from ml.folds where run_id = %s"
         return set(self.connection.execute(query, [self.run_id]))
 

@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ml.arrays import Array, Matrix
+from ml.data.folds import Draw
 from ml.data.loading import Loader
 from ml.data.memberships import load_memberships
-from ml.experiments import draws
+from ml.experiments import questions
 from ml.experiments.contenders import (
     Contender,
     Encoder,
@@ -18,8 +19,8 @@ from ml.experiments.contenders import (
     fit_and_predict,
     tfidf_baseline,
 )
-from ml.experiments.draws import Draws
-from ml.experiments.log import Cell, Run, Split
+from ml.experiments.log import Cell, Run
+from ml.experiments.questions import Questions
 from ml.experiments.runner import Experiment, Job, Unit
 from ml.model.blend import views
 from ml.model.blocks import AUDIO, optional_blocks
@@ -32,6 +33,7 @@ from ml.statistics.metrics import Score
 # For each contender, the chance that each case belongs. A plain classifier's is 0 or 1.
 Chances = dict[Contender, Array]
 
+_SMALLEST_PLAYLIST = 8
 _DRAWS = 5
 _FEWEST_TO_RESAMPLE = 10
 _ACOUSTIC_BASELINE = Contender("AU", "linear_svm")
@@ -54,7 +56,9 @@ class Contest:
         model = PlaylistClassifier().fit(inputs, self.members.T).model_
         return model, list(playlist_traits(inputs, artist_ids, playlists))
 
-    def _contender_chances(self, contender: Contender, drawn: Draws, fold: int, seed: int) -> Array:
+    def _contender_chances(
+        self, contender: Contender, drawn: Questions, fold: int, seed: int
+    ) -> Array:
         cases, name = drawn.cases, contender.classifier
         tested = cases["fold"].to_numpy() == fold
         if name == CHANCE:
@@ -65,11 +69,11 @@ class Contest:
         for rows in cases.groupby(["playlist", "repeat"]).indices.values():
             asked, known = np.asarray(rows)[tested[rows]], np.asarray(rows)[~tested[rows]]
             if len(asked):
-                fitting = (columns[songs[known]], belongs[known], columns[songs[asked]])
-                chances[asked] = fit_and_predict(name, *fitting, seed, quantity=False)
+                trained, new = columns[songs[known]], columns[songs[asked]]
+                chances[asked] = fit_and_predict(name, trained, belongs[known], new, seed)
         return np.asarray(chances[tested])
 
-    def test(self, drawn: Draws, fold: int, seed: int) -> Chances:
+    def test(self, drawn: Questions, fold: int, seed: int) -> Chances:
         """Of the fold's cases, in order."""
         chances = {c: self._contender_chances(c, drawn, fold, seed) for c in self.contenders}
         if self.optional is None:
@@ -78,9 +82,8 @@ class Contest:
         inputs, cases = self.encoder.inputs, drawn.cases[drawn.cases["fold"] == fold]
         trained, tested = np.flatnonzero(drawn.folds != fold), np.flatnonzero(drawn.folds == fold)
         known, members = inputs[trained], self.members[:, trained]
-        model = (
-            PlaylistClassifier(self.optional).fit(known, members.T, drawn.groups[trained]).model_
-        )
+        estimator = PlaylistClassifier(self.optional)
+        model = estimator.fit(known, members.T, drawn.groups[trained]).model_
         pairs = Pairs(tested.searchsorted(cases["song"]), cases["playlist"].to_numpy())
         evidence = model.evidence(known, members, inputs[tested], pairs)
         for view in views(self.optional):
@@ -119,12 +122,11 @@ def _mean_score(metric: str, table: Array, song_count: int, independent: Array, 
         return score
     if metric != "accuracy":
         return score._replace(ci_low=None, ci_high=None)
-    return metrics.accuracy_score(
-        table.mean(axis=0), song_count, metrics.effective_count(independent)
-    )
+    count = metrics.effective_count(independent)
+    return metrics.accuracy_score(table.mean(axis=0), song_count, count)
 
 
-class PlaylistExperiment(Experiment[str]):
+class PlaylistExperiment(Experiment):
     """A unit is a protocol, and a job is one fold of all playlists."""
 
     def __init__(self, loader: Loader) -> None:
@@ -132,45 +134,39 @@ class PlaylistExperiment(Experiment[str]):
         options, skips = self.options, loader.skips
         data = load_memberships(loader)
         data = data.within(loader.without_chains(data.corpus))
-        smallest = options.min_size or draws.SMALLEST_PLAYLIST
-        data = draws.testable(data, smallest, options.max_size, skips)
-        self.data = data = draws.shuffled_if_asked(data, options)
+        smallest = options.min_size or _SMALLEST_PLAYLIST
+        data = questions.testable(data, smallest, options.max_size, skips)
+        self.data = data = questions.shuffled_if_asked(data, options)
         self.corpus, self.digest = data.corpus, data.digest
         self.drawn = {
-            protocol: draws.draw_cases(data, options, protocol, options.repeats or _DRAWS, skips)
+            protocol: questions.ask(data, options, protocol, options.repeats or _DRAWS, skips)
             for protocol in options.protocols
         }
         self.contenders = chosen_contenders(options, self.corpus, quantity=False)
         if AUDIO in optional_blocks(self.corpus) and _ACOUSTIC_BASELINE not in self.contenders:
             self.contenders.append(_ACOUSTIC_BASELINE)
-        self.units = {name: self._plan(name) for name, its in self.drawn.items() if len(its.cases)}
+        self.units = [self._plan(drawn) for drawn in self.drawn.values() if drawn.draws]
         if not self.units:
-            raise draws.NoTestablePlaylist(skips)
+            raise questions.NoTestablePlaylist(skips)
         which = f"{len(data.names):,} playlists" if len(data.names) > 1 else data.names[0]
         self.subject = f"{which} among {len(self.corpus):,} songs"
 
-    def _plan(self, protocol: str) -> Unit:
-        variant, song_ids, names = self.options.variant(), self.corpus.song_ids, self.data.names
-        splits = [
-            Split(names[playlist], variant, protocol, repeat, song_ids[draw.rows], draw.folds)
-            for playlist, repeat, draw in self.drawn[protocol].each()
-        ]
-        job_count = self.drawn[protocol].cases["fold"].nunique()
+    def _plan(self, drawn: Questions) -> Unit:
+        job_count = drawn.cases["fold"].nunique()
         # Chance needs no fit, and one of the default model serves all playlists.
-        fit_count = sum(len(np.unique(split.folds)) for split in splits) * (
-            len(self.contenders) - 1
-        )
+        fit_count = sum(len(draw.fold_numbers) for draw in drawn.draws) * (len(self.contenders) - 1)
         fit_count += job_count if self.options.uses_default_model else 0
-        return Unit(splits, fit_count, len(self.corpus), job_count)
+        return Unit(drawn.draws, fit_count, job_count, len(self.corpus))
 
     @cached_property
     def contest(self) -> Contest:
         optional = optional_blocks(self.corpus) if self.options.uses_default_model else None
         return Contest(self.encoder, self.data.members, self.contenders, optional)
 
-    def jobs(self, key: str) -> Iterator[Job]:
-        for fold in np.unique(self.drawn[key].cases["fold"]).tolist():
-            yield partial(self.contest.test, self.drawn[key], fold, self.options.seed_for(fold))
+    def jobs(self, draws: list[Draw]) -> Iterator[Job]:
+        drawn = self.drawn[draws[0].protocol]
+        for fold in np.unique(drawn.cases["fold"]).tolist():
+            yield partial(self.contest.test, drawn, fold, self.options.seed_for(fold))
 
     def final_job(self) -> Job:
         playlists = {name: self.data.songs_of(place) for place, name in enumerate(self.data.names)}
@@ -186,9 +182,8 @@ class PlaylistExperiment(Experiment[str]):
         for contender, answers in chances.items():
             tables, independent = _tables(cases, answers), sizes / clustering(cases, answers)
             for row, playlist in enumerate(playlists):
-                score = metrics.accuracy_score(
-                    tables["accuracy"][row], sizes[row], independent[row]
-                )
+                accuracies = tables["accuracy"][row]
+                score = metrics.accuracy_score(accuracies, sizes[row], independent[row])
                 yield Cell(self.data.names[playlist], variant, protocol, *contender), score
             if contender != baseline:
                 tables["accuracy_gain"] = tables["accuracy"] - baseline_accuracy
@@ -196,12 +191,13 @@ class PlaylistExperiment(Experiment[str]):
                 score = _mean_score(metric, table, len(members), independent, self.options.seed)
                 yield Cell(ALL, variant, protocol, *contender), score
 
-    def log(self, run: Run, key: str, results: list[Chances]) -> None:
-        cases = self.drawn[key].cases
+    def log(self, run: Run, draws: list[Draw], results: list[Chances]) -> None:
+        protocol, variant = draws[0].protocol, self.options.variant()
+        cases = self.drawn[protocol].cases
         # The results hold the cases fold by fold.
         order = cases["fold"].to_numpy().argsort(kind="stable").argsort()
         chances = {c: np.concatenate([fold[c] for fold in results])[order] for c in results[0]}
-        run.log_scores(self._scores(key, chances))
+        run.log_scores(self._scores(protocol, chances))
         if self.options.uses_default_model:
             # Only the richest view's, as each song is asked about in many playlists and draws.
             *_, (contender, chance) = chances.items()
@@ -212,7 +208,4 @@ class PlaylistExperiment(Experiment[str]):
                 predicted=np.where(chance > 0.5, "in", "out"),
                 probability=np.maximum(chance, 1 - chance),
             )
-            variant = self.options.variant()
-            run.log_predictions(
-                answers.assign(variant=variant, protocol=key, **contender._asdict())
-            )
+            run.log_predictions(answers, variant=variant, protocol=protocol, **contender._asdict())

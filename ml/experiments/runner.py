@@ -7,7 +7,7 @@ folds are not in ml.folds. Whatever sums up the units commits together with the 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import psutil
 
@@ -15,10 +15,11 @@ from lyricsdb.connection import Connection
 from lyricsdb.process.executor import Workers, run_batches
 from lyricsdb.process.terminal import note, progress
 from ml.data.corpus import Corpus
+from ml.data.folds import Draw
 from ml.data.loading import Loader, Skips, open_marts
 from ml.data.options import Options
 from ml.experiments.contenders import Encoder
-from ml.experiments.log import Run, Split, marts_digest, open_run
+from ml.experiments.log import Run, marts_digest, open_run
 from ml.model.storage import save_model
 
 Key = TypeVar("Key")
@@ -31,19 +32,21 @@ _LEAST_WORK_FOR_WORKERS = 200_000
 _BYTES_A_WORKER = 400_000_000
 _BYTES_A_SONG = 25_000
 _MOST_NAMED = 30
+# In place of a unit's number, for the job that gives the model to save.
+_FINAL = -1
 
 
 class Unit(NamedTuple):
-    """A part of an experiment that commits whole."""
+    """A part of an experiment that commits whole: some draws, all under one protocol."""
 
-    splits: list[Split]
+    draws: list[Draw]
     fit_count: int
+    job_count: int
     # How many songs each of its jobs holds.
     song_count: int
-    job_count: int = 1
 
 
-class Experiment(Generic[Key]):
+class Experiment:
     """Its constructor reads all that it needs and plans its units, or raises `TooLittleData`."""
 
     corpus: Corpus
@@ -51,13 +54,13 @@ class Experiment(Generic[Key]):
     digest: str
     # What is trained, for a note.
     subject: str
-    units: dict[Key, Unit]
     # How many fits of a plain classifier on a few features one of its fits costs.
     effort = 1
 
     def __init__(self, loader: Loader) -> None:
         self.options = loader.options
-        self.units = {}
+        self.units: list[Unit] = []
+        self.variants = [self.options.variant()]
 
     @cached_property
     def encoder(self) -> Encoder:
@@ -67,10 +70,11 @@ class Experiment(Generic[Key]):
     def prepare(self, run: Run, workers: Workers) -> None:
         """Work that the jobs share. It is done only if some unit is left."""
 
-    def jobs(self, key: Key) -> Iterable[Job]:
+    def jobs(self, draws: list[Draw]) -> Iterable[Job]:
+        """Those of the unit that has these draws."""
         raise NotImplementedError
 
-    def log(self, run: Run, key: Key, results: list[Any]) -> None:
+    def log(self, run: Run, draws: list[Draw], results: list[Any]) -> None:
         """`results` are those of the unit's jobs, in order."""
         raise NotImplementedError
 
@@ -108,35 +112,37 @@ def run_jobs(
 
 
 def _fit(
-    run: Run, experiment: Experiment[Key], left: dict[Key, Unit], to_save: bool, workers: Workers
+    run: Run, experiment: Experiment, units: list[Unit], saves: bool, workers: Workers
 ) -> None:
-    def jobs() -> Iterator[tuple[tuple[Key | None, int], Job]]:
-        # The largest first, so that no core is left alone with one at the end.
-        for key in sorted(left, key=lambda key: -left[key].song_count):
-            yield from (((key, place), job) for place, job in enumerate(experiment.jobs(key)))
-        if to_save:
-            yield (None, 0), experiment.final_job()
+    def jobs() -> Iterator[tuple[tuple[int, int], Job]]:
+        for number, unit in enumerate(units):
+            for place, job in enumerate(experiment.jobs(unit.draws)):
+                yield (number, place), job
+        if saves:
+            yield (_FINAL, 0), experiment.final_job()
 
-    if left:
+    if units:
         experiment.prepare(run, workers)
-    count = sum(unit.job_count for unit in left.values()) + to_save
-    work = experiment.effort * sum(unit.fit_count * unit.song_count for unit in left.values())
-    songs = max((unit.song_count for unit in left.values()), default=0)
-    arrived: dict[Key | None, dict[int, Any]] = defaultdict(dict)
-    for (key, place), result in run_jobs(jobs(), count, workers, work=work, songs=songs):
-        arrived[key][place] = result
-        if key is not None and len(arrived[key]) == left[key].job_count:
+    count = sum(unit.job_count for unit in units) + saves
+    work = experiment.effort * sum(unit.fit_count * unit.song_count for unit in units)
+    songs = max((unit.song_count for unit in units), default=0)
+    arrived: dict[int, dict[int, Any]] = defaultdict(dict)
+    for (number, place), result in run_jobs(jobs(), count, workers, work=work, songs=songs):
+        arrived[number][place] = result
+        if number != _FINAL and len(arrived[number]) == units[number].job_count:
+            draws, results = units[number].draws, arrived.pop(number)
             with run.connection.transaction():
-                experiment.log(run, key, [its for _, its in sorted(arrived.pop(key).items())])
-                run.log_splits(left[key].splits)
+                experiment.log(run, draws, [results[place] for place in sorted(results)])
+                for variant in experiment.variants:
+                    run.log_folds(draws, variant, experiment.corpus.song_ids)
     # Last, because `edit forget` finds the models that learnt from a song by their runs' folds.
-    for model, importances in arrived[None].values():
+    for model, importances in arrived[_FINAL].values():
         run.log_importances(importances)
         save_model(run.model_file, experiment.options.task, experiment.corpus, model)
 
 
 def carry_out(
-    kind: type[Experiment[Any]],
+    kind: type[Experiment],
     connection: Connection,
     options: Options,
     installed: Mapping[str, str],
@@ -147,15 +153,13 @@ def carry_out(
     _tell_skips(loader.skips)
     with open_run(connection, options, experiment.corpus, experiment.digest, stamp) as run:
         run.log("ml.skips", ["target", "reason"], loader.skips, "target", "reason")
-        logged = run.logged_splits()
-        left = {
-            key: unit
-            for key, unit in experiment.units.items()
-            if any((s.target, s.protocol, s.repeat) not in logged for s in unit.splits)
-        }
+        logged = run.logged_draws()
+        left = [unit for unit in experiment.units if unit.draws[0].name not in logged]
+        # The largest first, so that no core is left alone with one at the end.
+        left.sort(key=lambda unit: -unit.song_count)
         keeps_model = options.uses_default_model and not options.shuffle_labels
         to_save = keeps_model and not run.has_model()
-        fits = sum(unit.fit_count for unit in left.values()) + to_save
+        fits = sum(unit.fit_count for unit in left) + to_save
         if run.is_finished:
             note(f"Run {run.run_id} has these {options.task} scores already: nothing has changed.")
         elif logged:

@@ -183,7 +183,7 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Inputs) -> Array:
         chosen = self.predict_proba(X).argmax(axis=1)
-        return self.classes_[chosen]
+        return np.asarray(self.classes_[chosen])
 
 
 class DefaultRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]

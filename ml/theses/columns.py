@@ -8,6 +8,7 @@ import pandas as pd
 
 from lyricsdb.catalog import resolve
 from ml.arrays import Array
+from ml.data.folds import Draw
 
 # Stands for a thesis's n-grams or bags of words, whose columns are chosen in training.
 TERMS = "terms"
@@ -29,13 +30,11 @@ def members_among(members: Array, columns: Array) -> Array:
     return members[:, columns.clip(max=members.shape[1] - 1)]
 
 
-def fittings(protocol: str, folds: Array) -> Iterator[tuple[Array, list[int]]]:
+def fittings(draw: Draw) -> list[tuple[Array, list[int]]]:
     """The songs that vocabulary and scale are fitted on, and the folds that this fit serves."""
-    numbers = np.unique(folds).tolist()
-    if protocol == "thesis":
-        yield np.arange(len(folds)), numbers
-    else:
-        yield from ((np.flatnonzero(folds != fold), [fold]) for fold in numbers)
+    if draw.protocol == "thesis":
+        return [(np.arange(len(draw.folds)), draw.fold_numbers)]
+    return [(np.flatnonzero(draw.folds != fold), [fold]) for fold in draw.fold_numbers]
 
 
 @dataclass(frozen=True)

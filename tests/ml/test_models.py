@@ -12,11 +12,11 @@ from sklearn.model_selection import GridSearchCV, cross_val_predict, cross_val_s
 from sklearn.utils import estimator_checks
 from sklearn.utils.validation import check_is_fitted
 
-from ml.data.folds import GroupFolds, StratifiedFolds
+from ml.data.folds import Draw, GroupFolds, StratifiedFolds
 from ml.experiments import labels as label_experiment
 from ml.experiments import playlists as playlist_experiment
 from ml.experiments.contenders import Contender, Encoder
-from ml.experiments.draws import Draws
+from ml.experiments.questions import Questions
 from ml.model.blocks import Inputs
 from ml.model.importance import playlist_traits
 from ml.model.labeller import DefaultClassifier, DefaultRegressor
@@ -79,8 +79,10 @@ def test_no_test_song_or_label_affects_another_songs_prediction(classes):
         contenders = [Contender("LX+tfidf", "linear_svm" if classes else "ridge")]
         optional = ["embedding", "audio"]
         encoder = Encoder(inputs, inputs.values)
+        labels = labels if classes else labels.astype(float)
+        draw = Draw("all", "thesis", 0, np.arange(SIZE), labels, TESTED.astype(int))
         contest = label_experiment.Contest(encoder, labels, classes, contenders, optional)
-        rows = contest.test(np.arange(SIZE), TESTED, 0, 0, 0).query("row == 150")
+        rows = contest.test(draw, 1, np.arange(SIZE), 0).query("row == 150")
         found.append(rows[["predicted", "probability"]].to_numpy(float))
     assert len(found[0]) == 5
     assert found[0] == pytest.approx(found[1], abs=1e-3, nan_ok=True)
@@ -88,7 +90,7 @@ def test_no_test_song_or_label_affects_another_songs_prediction(classes):
 
 def test_no_test_song_or_membership_affects_another_songs_fit_to_a_playlist():
     cases = pd.DataFrame({"playlist": 0, "repeat": 0, "fold": 1, "belongs": 1, "song": [150, 151]})
-    draws = Draws(np.arange(SIZE), TESTED.astype(int), cases)
+    draws = Questions(np.arange(SIZE), TESTED.astype(int), cases, [])
     found = []
     for inputs, labels in zip(with_other_test_songs(), [LABELS, LABELS ^ TESTED], strict=True):
         members = sparse.csr_array(labels[None].astype(np.float32))

@@ -8,8 +8,7 @@ from sklearn.model_selection import PredefinedSplit, cross_val_predict
 from sklearn.svm import SVC
 
 from benchmarks.sweep import plain_loop, shared_sweep
-from ml.data.folds import DealtFolds
-from ml.experiments.draws import Draw
+from ml.data.folds import DealtFolds, Draw
 from ml.theses.columns import Scale, fittings
 from ml.theses.fang import svm
 from ml.theses.fang.svm import count_ngrams, top_ngrams
@@ -27,12 +26,8 @@ def test_the_sweep_scores_as_a_plain_loop_does(protocol):
     counts = sparse.csr_array(generator.poisson(0.2 + 0.2 * labels[:, None], (40, 30)))
     songs = ValuesAndBags(values, counts, np.array([10]))
     members = np.array([[1] * 3 + [0] * 7, [0] * 2 + [1] * 8, [1] * 10], bool)
-    task = (
-        members,
-        protocol,
-        Draw(np.arange(40), labels, DealtFolds(3, generator).folds(labels)),
-        songs,
-    )
+    folds = DealtFolds(3, generator).folds(labels)
+    task = (members, Draw("Mine", protocol, 0, np.arange(40), labels, folds), songs)
     scores = shared_sweep(*task)
     assert scores == pytest.approx(plain_loop(*task))
     assert len(np.unique(scores)) > 8
@@ -55,12 +50,12 @@ def test_fangs_svm_is_libsvms_with_wekas_defaults(limit, monkeypatch):
 
 
 def test_only_the_thesis_fits_on_test_songs():
-    folds = np.array([0, 1, 0, 1])
-    assert [(list(rows), f) for rows, f in fittings("thesis", folds)] == [([0, 1, 2, 3], [0, 1])]
-    assert [(list(rows), f) for rows, f in fittings("strict", folds)] == [
-        ([1, 3], [0]),
-        ([0, 2], [1]),
-    ]
+    def fitted(protocol):
+        draw = Draw("all", protocol, 0, np.arange(4), np.zeros(4), np.array([0, 1, 0, 1]))
+        return [(list(rows), folds) for rows, folds in fittings(draw)]
+
+    assert fitted("thesis") == [([0, 1, 2, 3], [0, 1])]
+    assert fitted("strict") == [([1, 3], [0]), ([0, 2], [1])]
 
 
 def test_a_scale_drops_constants_and_fills_gaps_with_the_mean():
@@ -95,7 +90,7 @@ def test_vocabulary_is_taken_from_the_classes_in_turn():
 def test_strict_samples_keep_artists_whole_and_every_fold_balanced():
     artists = np.repeat(np.arange(30), np.arange(30) % 7 + 1)
     labels = (artists % 5 == 0).astype(np.int8)
-    sample = draw_sample(Task("rap", [None, "rap"], labels), artists, 5, 0)
+    sample = draw_sample(Task("rap", [None, "rap"], labels), artists, 5, 0, 0)
     assert pd.Series(sample.folds).groupby(artists[sample.rows]).nunique().max() == 1
     sizes = pd.crosstab(sample.folds, labels[sample.rows])
     assert len(sizes) == 5

@@ -86,16 +86,16 @@ def test_a_stopped_run_resumes_to_the_same_log(demo, name, monkeypatch, capsys):
     assert running.train(demo, options) == first
     assert "nothing has changed" in capsys.readouterr().err
     demo.execute("delete from ml.runs where run_id = %s", [first])
-    log_splits = Run.log_splits
+    log_folds = Run.log_folds
 
-    def stop_within_the_second_unit(run, splits):
-        is_second = bool(run.logged_splits())
-        log_splits(run, splits)
+    def stop_within_the_second_unit(run, *arguments):
+        is_second = bool(run.logged_draws())
+        log_folds(run, *arguments)
         if is_second:
             raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(Run, "log_splits", stop_within_the_second_unit)
+        patch.setattr(Run, "log_folds", stop_within_the_second_unit)
         running.train(demo, options)
     assert logged(demo, running.train(demo, options, Workers(2))) == expected
     assert "Resuming run" in capsys.readouterr().err
@@ -104,8 +104,8 @@ def test_a_stopped_run_resumes_to_the_same_log(demo, name, monkeypatch, capsys):
 def test_a_strict_folds_ranking_never_reads_its_own_songs(demo):
     cases, _ = running.load(load_cases, demo, SMALL["wurzinger"])
     before = ranking.mean_gains(cases, Workers(1))
-    for key, (draw,) in cases.draws.items():
-        if key.protocol == "strict":
+    for draw in cases.draws:
+        if draw.protocol == "strict":
             tested = draw.folds == 0
             cases.songs.values[draw.rows[tested]] = 1e6 * draw.labels[tested, None]
     after = ranking.mean_gains(cases, Workers(1))

@@ -15,7 +15,7 @@ from ml.statistics.rank_tests import FEWEST_ARTISTS, FEWEST_SONGS, RankTest, ran
 IN_THESIS = ("discourse_connectives_per_word", "coreferences_per_chain", "connectives_per_word")
 
 
-class TopSongTests(Experiment[None]):
+class TopSongTests(Experiment):
     """It fits nothing, so it has no units. Every song that is not labelled top is of the rest."""
 
     def __init__(self, loader: Loader) -> None:

@@ -66,9 +66,8 @@ class ValuesAndNgrams:
     labels: Array
 
     def take(self, rows: Array) -> "ValuesAndNgrams":
-        return ValuesAndNgrams(
-            self.values[rows], [part[rows] for part in self.ngrams], self.labels[rows]
-        )
+        ngrams = [part[rows] for part in self.ngrams]
+        return ValuesAndNgrams(self.values[rows], ngrams, self.labels[rows])
 
     def columns(self, vocabulary: list[Array]) -> Array:
         pairs = zip(self.ngrams, vocabulary, strict=True)

@@ -4,18 +4,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import compress, product
-from typing import NamedTuple
 
 import numpy as np
 
 from lyricsdb.process.executor import Workers
 from ml.arrays import Array
 from ml.data.corpus import Corpus
-from ml.data.folds import strict_groups
+from ml.data.folds import Draw, strict_groups
 from ml.data.loading import Loader, NoValues, Skips, TooLittleData
 from ml.experiments.contenders import BASELINES, Contender, Encoder, unchecked
-from ml.experiments.draws import Draw
-from ml.experiments.log import Cell, Run, Split
+from ml.experiments.log import Cell, Run
 from ml.experiments.runner import Experiment, Job, Unit
 from ml.names import ALL, RAW
 from ml.statistics import repeats
@@ -28,12 +26,6 @@ _FOLDS = 10
 _REPEATS = 10
 
 
-class Key(NamedTuple):
-    target: str
-    protocol: str
-    repeat: int
-
-
 @dataclass(frozen=True)
 class _Grid:
     members: Array
@@ -42,8 +34,8 @@ class _Grid:
 
     def cross_validate(
         self,
+        draw: Draw,
         songs: svm.ValuesAndNgrams,
-        folds: Array,
         named: list[int],
         of_corpus: svm.Encoding | None,
         encoder: Encoder,
@@ -53,10 +45,10 @@ class _Grid:
 
         The thesis's protocol has one encoding, `of_corpus`. Without it, each fold fits its own.
         """
-        labels, set_count = songs.labels, len(self.members)
+        labels, folds, set_count = draw.labels, draw.folds, len(self.members)
         predicted = np.zeros((len(self.variants), set_count + len(BASELINES), len(labels)), np.int8)
-        predicted[:, set_count:] = encoder.baseline_predictions(labels, folds, seed)
-        for fitted, served in fittings("thesis" if of_corpus else "strict", folds):
+        predicted[:, set_count:] = encoder.baseline_predictions(draw, seed)
+        for fitted, served in fittings(draw):
             encoding = of_corpus or svm.Encoding.fit(songs.take(fitted), named)
             scale, values = encoding.scale, songs.columns(encoding.vocabulary)
             members = members_among(self.members, scale.kept)
@@ -83,7 +75,7 @@ def _filled_sets(corpus: Corpus, sets: tuple[str, ...], skips: Skips) -> tuple[s
     return filled
 
 
-class FangTable(Experiment[Key]):
+class FangTable(Experiment):
     """A unit is one cross-validation of one task, on every set."""
 
     def __init__(self, loader: Loader) -> None:
@@ -97,57 +89,47 @@ class FangTable(Experiment[Key]):
         self.variants = [options.variant(name) for name in options.plan.variants]
         members = svm.fang_members(self.corpus.catalog, self.sets)
         self.grid = _Grid(members, options.plan.variants, options.folds or _FOLDS)
-        self.draws: dict[Key, Draw] = {}
         for protocol in options.protocols:
             groups = strict_groups(self.corpus.songs) if protocol == "strict" else None
             for task in tasks:
-                self._plan(task, protocol, groups, loader.skips)
+                self._plan(task, groups, loader.skips)
         if not self.units:
             raise TooLittleData("Too few artists for folds by artist.\nUse --protocol thesis.")
 
-    def _plan(self, task: Task, protocol: str, groups: Array | None, skips: Skips) -> None:
+    def _plan(self, task: Task, groups: Array | None, skips: Skips) -> None:
         """A task is tested under a protocol only if every repeat can be divided."""
-        target, repeat_count = task.target, self.options.repeats or _REPEATS
-        seeds = (self.options.seed_for(target, repeat) for repeat in range(repeat_count))
-        drawn = [
-            d for seed in seeds if (d := draw_sample(task, groups, self.grid.fold_count, seed))
-        ]
-        if len(drawn) < repeat_count:
-            name = "the periods" if target == ALL else target
-            skips.append((name, f"too few artists for {protocol} folds"))
-            return
+        options, units = self.options, []
         cells = len(self.sets) * len(self.variants) + len(BASELINES)
-        for repeat, draw in enumerate(drawn):
-            key, song_ids = Key(target, protocol, repeat), self.corpus.song_ids[draw.rows]
-            splits = [
-                Split(target, v, protocol, repeat, song_ids, draw.folds) for v in self.variants
-            ]
-            self.draws[key] = draw
-            self.units[key] = Unit(splits, cells * len(np.unique(draw.folds)), len(song_ids))
+        for repeat in range(options.repeats or _REPEATS):
+            seed = options.seed_for(task.target, repeat)
+            draw = draw_sample(task, groups, self.grid.fold_count, repeat, seed)
+            if draw is None:
+                name = "the periods" if task.target == ALL else task.target
+                skips.append((name, "too few artists for strict folds"))
+                return
+            units.append(Unit([draw], cells * len(draw.fold_numbers), 1, len(draw.rows)))
+        self.units += units
 
     def prepare(self, run: Run, workers: Workers) -> None:
         reads_ngrams = self.grid.members[:, -1].any()
         self.ngrams = svm.count_ngrams(self.corpus.songs["lyrics"]) if reads_ngrams else []
         self.encodings: dict[str, svm.Encoding] = {}
 
-    def jobs(self, key: Key) -> Iterator[Job]:
-        task, draw = self.tasks[key.target], self.draws[key]
+    def jobs(self, draws: list[Draw]) -> Iterator[Job]:
+        (draw,) = draws
+        task = self.tasks[draw.target]
         songs = svm.ValuesAndNgrams(self.corpus.values, self.ngrams, task.labels)
-        if key.protocol == "thesis" and key.target not in self.encodings:
-            self.encodings[key.target] = svm.Encoding.fit(songs, task.named)
-        yield partial(
-            self.grid.cross_validate,
-            songs.take(draw.rows),
-            draw.folds,
-            task.named,
-            self.encodings[key.target] if key.protocol == "thesis" else None,
-            self.encoder.for_baselines(draw.rows),
-            self.options.seed_for(*key),
-        )
+        if draw.protocol == "thesis" and draw.target not in self.encodings:
+            self.encodings[draw.target] = svm.Encoding.fit(songs, task.named)
+        of_corpus = self.encodings[draw.target] if draw.protocol == "thesis" else None
+        songs, encoder = songs.take(draw.rows), self.encoder.for_baselines(draw.rows)
+        seed = self.options.seed_for(*draw.name)
+        yield partial(self.grid.cross_validate, draw, songs, task.named, of_corpus, encoder, seed)
 
-    def log(self, run: Run, key: Key, results: list[Array]) -> None:
+    def log(self, run: Run, draws: list[Draw], results: list[Array]) -> None:
+        target, protocol, repeat = draws[0].name
         rows = (
-            (key.target, variant, key.protocol, *contender, key.repeat, table.tolist())
+            (target, variant, protocol, *contender, repeat, table.tolist())
             for variant, tables in zip(self.variants, results[0], strict=True)
             for contender, table in zip(self.contenders, tables, strict=True)
         )
@@ -177,6 +159,7 @@ class FangTable(Experiment[Key]):
             yield ALL, len(self.corpus), {"macro_f1": repeats.mean_of(averaged)}
 
     def conclude(self, run: Run) -> None:
+        columns = ["target", "variant", "protocol", "classifier", *repeats.Comparison._fields]
         for variant, protocol in product(self.variants, self.options.protocols):
             for target, songs, metrics in self._columns(run, variant, protocol):
                 run.log_scores(
@@ -185,12 +168,5 @@ class FangTable(Experiment[Key]):
                     for metric, found in metrics.items()
                 )
                 tests = repeats.comparisons(next(iter(metrics.values())), self.sets)
-                columns = [
-                    "target",
-                    "variant",
-                    "protocol",
-                    "classifier",
-                    *repeats.Comparison._fields,
-                ]
                 rows = ((target, variant, protocol, SVM, *test) for test in tests)
                 run.log("ml.comparisons", columns, rows)

@@ -8,11 +8,10 @@ import pandas as pd
 from lyricsdb.connection import scalar
 from ml.arrays import Array
 from ml.data.corpus import Corpus
-from ml.data.folds import DealtFolds, GroupFoldsByClass
+from ml.data.folds import DealtFolds, Draw, GroupFoldsByClass
 from ml.data.labels import is_quantity
 from ml.data.loading import Loader, TooLittleData
 from ml.data.options import Options
-from ml.experiments.draws import Draw
 from ml.names import ALL
 
 _MULTI_GENRES = "multi-genre"
@@ -124,7 +123,9 @@ def _balanced(rows: Array, task: Task, generator: np.random.Generator) -> Array:
     return np.concatenate([generator.choice(songs, size, replace=False) for songs in classes])
 
 
-def draw_sample(task: Task, groups: Array | None, fold_count: int, seed: int) -> Draw | None:
+def draw_sample(
+    task: Task, groups: Array | None, fold_count: int, repeat: int, seed: int
+) -> Draw | None:
     """One repeat's under-sampled songs; None if too few folds have every class.
 
     With `groups`, the folds come first and each is under-sampled. Uneven folds would teach an SVM
@@ -134,9 +135,10 @@ def draw_sample(task: Task, groups: Array | None, fold_count: int, seed: int) ->
     if groups is None:
         rows = _balanced(np.arange(len(task.labels)), task, generator)
         labels = task.labels[rows]
-        return Draw(rows, labels, DealtFolds(fold_count, generator).folds(labels))
+        folds = DealtFolds(fold_count, generator).folds(labels)
+        return Draw(task.target, "thesis", repeat, rows, labels, folds)
     folds = GroupFoldsByClass(fold_count, seed).folds(task.labels, groups)
     in_folds = (np.flatnonzero(folds == fold) for fold in range(fold_count))
     rows = np.concatenate([_balanced(songs, task, generator) for songs in in_folds])
-    divided = len(np.unique(folds[rows])) >= min(_FEWEST_FOLDS, fold_count)
-    return Draw(rows, task.labels[rows], folds[rows]) if divided else None
+    draw = Draw(task.target, "strict", repeat, rows, task.labels[rows], folds[rows])
+    return draw if len(draw.fold_numbers) >= min(_FEWEST_FOLDS, fold_count) else None

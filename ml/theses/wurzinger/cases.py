@@ -2,24 +2,17 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
 from lyricsdb.catalog import resolve
 from ml.arrays import Array
-from ml.data.folds import DealtFolds
+from ml.data.folds import DealtFolds, Draw
 from ml.data.loading import Loader, Skips, TooLittleData
 from ml.data.memberships import Memberships, load_memberships
 from ml.data.options import DEFAULT_FOLDS, Options
-from ml.experiments import draws
-from ml.experiments.draws import Draw
+from ml.experiments import questions
 from ml.theses.wurzinger import features
-
-
-class Key(NamedTuple):
-    target: str
-    protocol: str
 
 
 @dataclass(frozen=True)
@@ -30,7 +23,7 @@ class Cases:
     names: list[str]
     sets: tuple[str, ...]
     members: Array
-    draws: dict[Key, list[Draw]]
+    draws: list[Draw]
 
 
 def _with_sets(
@@ -71,17 +64,17 @@ def _playlists(data: Memberships, options: Options, skips: Skips) -> Memberships
     smallest = max(options.min_size or options.plan.min_size, 2)
     largest = options.max_size or options.plan.max_size
     cuts = options.cut_down and smallest <= largest
-    data = draws.testable(data, largest if cuts else smallest, None if cuts else largest, skips)
+    data = questions.testable(data, largest if cuts else smallest, None if cuts else largest, skips)
     if options.playlists and len(data.names) > options.playlists:
         skips.append((f"{len(data.names) - options.playlists:,} playlists", "beyond --playlists"))
         order = np.argsort([options.seed_for("playlists", name) for name in data.names])
         data = data.keep(sorted(order[: options.playlists].tolist()))
     if cuts:
         data = _cut_down(data, range(smallest, largest + 1), options)
-    return draws.shuffled_if_asked(data, options)
+    return questions.shuffled_if_asked(data, options)
 
 
-def _published_draws(data: Memberships, options: Options) -> Iterator[tuple[int, int, Draw]]:
+def _published_draws(data: Memberships, options: Options) -> Iterator[Draw]:
     for playlist, name in enumerate(data.names):
         own, generator = data.songs_of(playlist), options.generator("negatives", name)
         others = np.delete(np.arange(len(data.corpus)), own)
@@ -89,7 +82,7 @@ def _published_draws(data: Memberships, options: Options) -> Iterator[tuple[int,
         splitter = DealtFolds(options.folds or DEFAULT_FOLDS, generator)
         for repeat in range(options.repeats or 1):
             rows = np.concatenate([generator.choice(others, len(own), replace=False), own])
-            yield playlist, repeat, Draw(rows, labels, splitter.folds(labels))
+            yield Draw(name, "thesis", repeat, rows, labels, splitter.folds(labels))
 
 
 def load_cases(loader: Loader) -> Cases:
@@ -101,15 +94,12 @@ def load_cases(loader: Loader) -> Cases:
     needed = set(text_ids.tolist()) if members[:, -1].any() else set()
     bags = features.read_bags(filter(None, [loader.connection, loader.background]), needed)
     songs, terms = features.with_bags(corpus.values, text_ids, bags)
-    drawn: dict[Key, list[Draw]] = {}
-    for protocol in options.protocols:
-        if protocol == "strict":
-            # A song is in the same fold for all playlists, so features can be ranked without it.
-            each = draws.draw_cases(data, options, protocol, options.repeats or 1, skips).each()
-        else:
-            each = _published_draws(data, options)
-        for playlist, _, draw in each:
-            drawn.setdefault(Key(data.names[playlist], protocol), []).append(draw)
+    drawn: list[Draw] = []
+    if "strict" in options.protocols:
+        # A song is in the same fold for all playlists, so features can be ranked without it.
+        drawn += questions.ask(data, options, "strict", options.repeats or 1, skips).draws
+    if "thesis" in options.protocols:
+        drawn += _published_draws(data, options)
     if not drawn:
-        raise draws.NoTestablePlaylist(skips)
+        raise questions.NoTestablePlaylist(skips)
     return Cases(data, songs, [*corpus.catalog["name"], *terms], sets, members, drawn)

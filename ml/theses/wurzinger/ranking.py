@@ -8,7 +8,7 @@ import numpy as np
 
 from lyricsdb.process.executor import Workers
 from ml.arrays import Array
-from ml.experiments.draws import Draw
+from ml.data.folds import Draw
 from ml.experiments.runner import run_jobs
 from ml.model.importance import Importance
 from ml.names import ALL
@@ -39,9 +39,9 @@ class BestColumns:
         return members
 
 
-def _gains(protocol: str, songs: ValuesAndBags, draw: Draw) -> list[tuple[list[int], Array, Array]]:
+def _gains(draw: Draw, songs: ValuesAndBags) -> list[tuple[list[int], Array, Array]]:
     found = []
-    for fitted, folds in fittings(protocol, draw.folds):
+    for fitted, folds in fittings(draw):
         columns, numbers = encode(songs, fitted)
         gains = information_gains(Examples(columns[fitted], draw.labels[fitted], 2))
         steps = np.rint(gains * _STEPS_A_BIT).astype(np.int64)
@@ -51,13 +51,12 @@ def _gains(protocol: str, songs: ValuesAndBags, draw: Draw) -> list[tuple[list[i
 
 def mean_gains(cases: Cases, workers: Workers) -> dict[tuple[str, int], Array]:
     """Each column's gain for each protocol and fold. A strict fold's leaves its own songs out."""
-    drawn = [(key.protocol, draw) for key, draws in cases.draws.items() for draw in draws]
-    jobs = ((name, partial(_gains, name, cases.songs.take(d.rows), d)) for name, d in drawn)
-    sizes = [len(draw.rows) for _, draw in drawn]
+    jobs = ((d.protocol, partial(_gains, d, cases.songs.take(d.rows))) for d in cases.draws)
+    sizes = [len(draw.rows) for draw in cases.draws]
     work = _FITS_A_RANKING * sum(sizes)
     sums: dict[tuple[str, int], Array] = {}
     counts: dict[tuple[str, int], int] = {}
-    for protocol, found in run_jobs(jobs, len(drawn), workers, work=work, songs=max(sizes)):
+    for protocol, found in run_jobs(jobs, len(sizes), workers, work=work, songs=max(sizes)):
         for folds, numbers, steps in found:
             for key in ((protocol, fold) for fold in folds):
                 sums.setdefault(key, np.zeros(len(cases.names), np.int64))[numbers] += steps

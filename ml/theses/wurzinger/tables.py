@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from functools import partial
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 import numpy as np
@@ -11,17 +11,17 @@ from lyricsdb.errors import UserError
 from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import note
 from ml.arrays import Array
+from ml.data.folds import Draw
 from ml.data.loading import Loader
 from ml.experiments.contenders import BASELINES, Encoder, unchecked
-from ml.experiments.draws import Draw
-from ml.experiments.log import Cell, Run, Split
+from ml.experiments.log import Cell, Run
 from ml.experiments.runner import Experiment, Job, Unit
 from ml.names import ALL, DEFAULT
 from ml.statistics import metrics
 from ml.statistics.metrics import Score
 from ml.theses.columns import fittings, members_among
 from ml.theses.wurzinger import ranking
-from ml.theses.wurzinger.cases import Key, load_cases
+from ml.theses.wurzinger.cases import load_cases
 from ml.theses.wurzinger.classifiers import CLASSIFIERS, Fold, predict
 from ml.theses.wurzinger.features import ValuesAndBags, encode
 
@@ -35,10 +35,10 @@ class Grid(NamedTuple):
     best: dict[int, ranking.BestColumns]
 
 
-def sweep(grid: Grid, protocol: str, draw: Draw, songs: ValuesAndBags) -> Array:
+def sweep(grid: Grid, draw: Draw, songs: ValuesAndBags) -> Array:
     """The predicted class by set, classifier and song."""
     predicted = np.empty((len(grid.members), len(grid.classifiers), len(draw.rows)), np.int8)
-    for fitted, folds in fittings(protocol, draw.folds):
+    for fitted, folds in fittings(draw):
         if best := grid.best.get(folds[0]):
             columns, numbers = encode(songs, fitted, best.columns)
             members = best.members_among(numbers)
@@ -55,15 +55,15 @@ def sweep(grid: Grid, protocol: str, draw: Draw, songs: ValuesAndBags) -> Array:
 
 
 def _cross_validate(
-    grid: Grid, protocol: str, draw: Draw, songs: ValuesAndBags, encoder: Encoder, seed: int
+    grid: Grid, draw: Draw, songs: ValuesAndBags, encoder: Encoder, seed: int
 ) -> Array:
     """Songs rightly put in the playlist, and all put in it: by cell, with the baselines last."""
-    swept = sweep(grid, protocol, draw, songs).reshape(-1, len(draw.rows))
-    predicted = np.vstack([swept, encoder.baseline_predictions(draw.labels, draw.folds, seed)])
+    swept = sweep(grid, draw, songs).reshape(-1, len(draw.rows))
+    predicted = np.vstack([swept, encoder.baseline_predictions(draw, seed)])
     return np.array([predicted[:, draw.labels == 1].sum(axis=1), predicted.sum(axis=1)])
 
 
-class WurzingerSweep(Experiment[Key]):
+class WurzingerSweep(Experiment):
     """A unit is a playlist under a protocol, and a job is one of its draws."""
 
     def __init__(self, loader: Loader) -> None:
@@ -79,17 +79,13 @@ class WurzingerSweep(Experiment[Key]):
         self.cases = cases = load_cases(loader)
         self.corpus, self.digest = cases.data.corpus, cases.data.digest
         self.subject = f"{options.preset} on {len(cases.data.names):,} playlists"
-        self.variant = options.variant(SELECTED if options.plan.selects else DEFAULT)
+        self.variants = [options.variant(SELECTED if options.plan.selects else DEFAULT)]
         self.contenders = [*product(cases.sets, classifiers), *BASELINES]
         self.grids = {name: Grid(cases.members, classifiers, {}) for name in options.protocols}
-        song_ids = self.corpus.song_ids
-        for key, draws in cases.draws.items():
-            splits = [
-                Split(key.target, self.variant, key.protocol, repeat, song_ids[d.rows], d.folds)
-                for repeat, d in enumerate(draws)
-            ]
-            fit_count = len(self.contenders) * sum(len(np.unique(draw.folds)) for draw in draws)
-            self.units[key] = Unit(splits, fit_count, len(draws[0].rows), len(draws))
+        for _, of_playlist in groupby(cases.draws, lambda draw: (draw.target, draw.protocol)):
+            draws = list(of_playlist)
+            fit_count = len(self.contenders) * sum(len(draw.fold_numbers) for draw in draws)
+            self.units.append(Unit(draws, fit_count, len(draws), len(draws[0].rows)))
 
     def prepare(self, run: Run, workers: Workers) -> None:
         if not self.options.plan.selects:
@@ -103,18 +99,18 @@ class WurzingerSweep(Experiment[Key]):
         if shown == "thesis":
             note("The thesis ranks features on test songs too: few playlists inflate its scores.")
 
-    def jobs(self, key: Key) -> Iterator[Job]:
-        grid = self.grids[key.protocol]
-        for repeat, draw in enumerate(self.cases.draws[key]):
+    def jobs(self, draws: list[Draw]) -> Iterator[Job]:
+        for draw in draws:
             songs, encoder = self.cases.songs.take(draw.rows), self.encoder.for_baselines(draw.rows)
-            seed = self.options.seed_for(*key) + 100 * repeat
-            yield partial(_cross_validate, grid, key.protocol, draw, songs, encoder, seed)
+            seed = self.options.seed_for(draw.target, draw.protocol) + 100 * draw.repeat
+            yield partial(_cross_validate, self.grids[draw.protocol], draw, songs, encoder, seed)
 
-    def log(self, run: Run, key: Key, results: list[Array]) -> None:
-        size, (right, chosen) = self.units[key].song_count // 2, np.stack(results, axis=-1)
-        cells = [Cell(key.target, self.variant, key.protocol, *c) for c in self.contenders]
+    def log(self, run: Run, draws: list[Draw], results: list[Array]) -> None:
+        (target, protocol, _), (variant,) = draws[0].name, self.variants
+        size, (right, chosen) = int(draws[0].labels.sum()), np.stack(results, axis=-1)
+        cells = [Cell(target, variant, protocol, *contender) for contender in self.contenders]
         accuracies = metrics.draw_accuracy(right, size, chosen)
-        scores = (metrics.accuracy_score(draws, size, size) for draws in accuracies)
+        scores = (metrics.accuracy_score(by_draw, size, size) for by_draw in accuracies)
         run.log_scores(zip(cells, scores, strict=True))
         if self.options.plan.selects:
             rates = metrics.class_rates(right.sum(axis=1), size * len(results), chosen.sum(axis=1))

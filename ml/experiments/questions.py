@@ -4,20 +4,17 @@ Every song of the corpus has one fold, so that a single vocabulary and scale, fi
 folds, serves all playlists. Negatives are drawn within each fold, which keeps every fold balanced.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from ml.arrays import Array
-from ml.data.folds import GroupFolds, protocol_groups
+from ml.data.folds import Draw, GroupFolds, protocol_groups
 from ml.data.loading import Skips, TooLittleData
 from ml.data.memberships import Memberships
 from ml.data.options import DEFAULT_FOLDS, Options
 
-SMALLEST_PLAYLIST = 8
 _FEWEST_GROUPS = 3
 _FEWEST_FOR_TRAINING = 2
 
@@ -32,27 +29,17 @@ class NoTestablePlaylist(TooLittleData):
         super().__init__(f"No playlist can be tested: {last_reason}.\nImport more songs.")
 
 
-class Draw(NamedTuple):
-    """Some rows of a corpus, with the label and the fold of each."""
-
-    rows: Array
-    labels: Array
-    folds: Array
-
-
 @dataclass(frozen=True)
-class Draws:
+class Questions:
+    """Whether songs belong in playlists, under one protocol."""
+
     # Of each song of the corpus.
     groups: Array
     folds: Array
     # playlist, repeat, song, fold, belongs
     cases: pd.DataFrame
-
-    def each(self) -> Iterator[tuple[int, int, Draw]]:
-        """Each playlist's place, and the number and the songs of each of its draws."""
-        for _, rows in self.cases.groupby(["playlist", "repeat"]):
-            draw = Draw(*(rows[name].to_numpy() for name in ("song", "belongs", "fold")))
-            yield int(rows["playlist"].iloc[0]), int(rows["repeat"].iloc[0]), draw
+    # The same cases, for each playlist and repeat.
+    draws: list[Draw]
 
 
 def shuffled_if_asked(data: Memberships, options: Options) -> Memberships:
@@ -91,24 +78,21 @@ def testable(data: Memberships, smallest: int, largest: int | None, skips: Skips
     )
 
 
-def draw_cases(
+def ask(
     data: Memberships, options: Options, protocol: str, draw_count: int, skips: Skips
-) -> Draws:
+) -> Questions:
     """Playlists that the protocol cannot divide join the skips."""
-    groups, fold_count = (
-        protocol_groups(data.corpus.songs, protocol),
-        options.folds or DEFAULT_FOLDS,
-    )
+    fold_count = options.folds or DEFAULT_FOLDS
+    groups = protocol_groups(data.corpus.songs, protocol)
     folds = GroupFolds(fold_count, options.seed_for("folds")).folds(None, groups)
     lyrics = data.corpus.songs["group_id"].to_numpy()
     in_fold = [np.flatnonzero(folds == fold) for fold in range(fold_count)]
-    cases = []
+    draws, cases = [], []
     for playlist, name in enumerate(data.names):
         members = data.songs_of(playlist)
         sizes = np.bincount(folds[members], minlength=fold_count)
-        if len(set(groups[members])) < _FEWEST_GROUPS or (
-            len(members) - sizes.max() < _FEWEST_FOR_TRAINING
-        ):
+        fewest_trained = len(members) - sizes.max()
+        if len(set(groups[members])) < _FEWEST_GROUPS or fewest_trained < _FEWEST_FOR_TRAINING:
             skips.append((name, f"too few songs or artists for {protocol} folds"))
             continue
         # Another version of one of its songs is no fair negative.
@@ -119,11 +103,15 @@ def draw_cases(
             continue
         generator = options.generator("negatives", name)
         for repeat in range(draw_count):
-            for fold, size in enumerate(sizes):
-                for belongs, pool in enumerate([pools[fold], members[folds[members] == fold]]):
-                    songs = generator.choice(pool, size, replace=False)
-                    labels = np.tile([playlist, repeat, fold, belongs], (size, 1))
-                    cases.append(np.column_stack([labels, songs]).astype(np.int32))
+            parts = [
+                generator.choice(pool, size, replace=False)
+                for fold, size in enumerate(sizes)
+                for pool in (pools[fold], members[folds[members] == fold])
+            ]
+            songs = np.concatenate(parts)
+            belongs = np.isin(songs, members).astype(np.int32)
+            draws.append(Draw(name, protocol, repeat, songs, belongs, folds[songs]))
+            cases.append(np.broadcast_arrays(playlist, repeat, folds[songs], belongs, songs))
     columns = ["playlist", "repeat", "fold", "belongs", "song"]
-    table = np.vstack(cases) if cases else np.empty((0, len(columns)), np.int32)
-    return Draws(groups, folds, pd.DataFrame(table, columns=columns))
+    table = np.hstack(cases).T if cases else np.empty((0, len(columns)))
+    return Questions(groups, folds, pd.DataFrame(table.astype(np.int32), columns=columns), draws)
