@@ -92,16 +92,10 @@ class Corpus(Features):
         return state.hexdigest()
 
 
-def _only_vectors(connection: Connection) -> set[str]:
+def vector_only_families(connection: Connection) -> set[str]:
+    """A model can do without these, as it also has weights for songs with no vector."""
     families, catalog = read_families(connection), read_catalog(connection, skipped_too=True)
     return set(families.index[families["has_vector"]]).difference(catalog["family"])
-
-
-def lacking_families(
-    connection: Connection, read: Iterable[str], installed: Collection[str]
-) -> list[str]:
-    """Those that a model could not do without here. It has weights for songs with no vector."""
-    return sorted(set(read).difference(installed, _only_vectors(connection)))
 
 
 def stack_vectors(by_family: Mapping[str, Sequence[Sequence[float] | None]]) -> dict[str, Array]:
@@ -172,7 +166,7 @@ def load_corpus(
         if vectors and name in versions
     }
     found = stack_vectors(stored)
-    for unread in _only_vectors(connection) - found.keys():
+    for unread in vector_only_families(connection) - found.keys():
         versions.pop(unread, None)
     return Corpus(catalog, values, found, songs, versions)
 

@@ -14,7 +14,7 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts
-from ml.data.corpus import AUDIO_FAMILIES, Corpus, lacking_families, load_corpus, sample_songs
+from ml.data.corpus import AUDIO_FAMILIES, Corpus, load_corpus, sample_songs, vector_only_families
 from ml.data.folds import chaining_covers
 from ml.data.labels import is_quantity
 from ml.data.options import Options
@@ -146,7 +146,8 @@ class Loader:
 
     def without_lacking_families(self, corpus: Corpus) -> Corpus:
         """`predict` computes a song's features, so a saved model reads only those that run here."""
-        lacking = lacking_families(self.connection, corpus.versions, self.installed)
+        optional = vector_only_families(self.connection)
+        lacking = sorted(set(corpus.versions).difference(self.installed, optional))
         self.skips.extend((f"the {n} features", "they cannot be computed here") for n in lacking)
         return corpus.without(lacking) if lacking else corpus
 

@@ -15,7 +15,7 @@ import skops.io
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from ml.data.corpus import Corpus, lacking_families
+from ml.data.corpus import Corpus, vector_only_families
 from ml.model import blend, blocks, dense, labeller, ngrams, playlists, ridge
 from ml.names import MOST_SONGS, TASKS
 
@@ -140,11 +140,12 @@ def saved_models(connection: Connection, task: str) -> list[Listed]:
 
 def latest_model(connection: Connection, task: str, installed: Collection[str]) -> Listed | None:
     """No side experiment's. A variation, or one that cannot run here, only for want of another."""
+    usable = {*installed, *vector_only_families(connection)}
 
     def drawbacks(model: Listed) -> tuple[bool, ...]:
         # A playlist model reads stored values, and computes nothing.
-        read = () if task == "playlist" else model.feature_versions
-        return *model.variations, bool(lacking_families(connection, read, installed))
+        lacks = task != "playlist" and not usable.issuperset(model.feature_versions)
+        return *model.variations, lacks
 
     models = [model for model in saved_models(connection, task) if not model.is_side_experiment]
     return min(models, key=drawbacks, default=None)
