@@ -28,7 +28,7 @@ from lyricsdb.process.terminal import print_table
 from ml.api.training import run_experiment
 from ml.data.options import Options
 from versebase.dbt_runner import run_dbt
-from versebase.results.summary import print_summary
+from versebase.results import print_run
 
 CORPORA = {
     "genres": (["genres.csv.gz"], Options.of("genre")),
@@ -115,7 +115,7 @@ def main():
             start = time.process_time()
             run_id = run_experiment(connection, options, installed_versions(), Workers(1))
             print(f"{name}: {time.process_time() - start:.0f} CPU-seconds of training")
-            print_summary(connection, run_id)
+            print_run(connection, run_id)
             if options.task == "playlist":
                 check_playlists(connection, run_id)
             else:

@@ -19,7 +19,7 @@ from ml.names import ALL, BY_SIZE, POPULARITY, PRESETS, TASKS
 from versebase.dbt_runner import run_dbt
 from versebase.playlist_profile import print_profiles
 from versebase.report import write_report
-from versebase.results.summary import print_summary
+from versebase.results import print_run
 
 _DEMO_PERIODS = ((1980, 1989), (2000, 2009), (2020, 2029))
 
@@ -48,7 +48,7 @@ def train_defaults(
         options = Options.of(task, background=background if task == "playlist" else None)
         if run_id := _run_if_possible(connection, options, workers):
             runs[task] = run_id
-            print_summary(connection, run_id, brief=True)
+            print_run(connection, run_id, brief=True)
     if absent:
         note(f"Skipped {', '.join(absent)}: no usable song has such a label.")
     return runs

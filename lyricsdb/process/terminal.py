@@ -1,9 +1,9 @@
 """Terminal output: data on standard output, progress and notes on standard error."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from rich.console import Console
+from rich.console import Console, JustifyMethod
 from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
@@ -42,11 +42,18 @@ def _cell(value: object) -> Text:
 
 
 def print_table(
-    headers: Sequence[str], rows: Iterable[Sequence[object]], *, title: str | None = None
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    title: str | None = None,
+    number_widths: Mapping[int, int] | None = None,
 ) -> None:
+    """`number_widths` has the place and width of each column that is set to the right, unfolded."""
     table = Table(title=_cell(title) if title else None, title_justify="left")
-    for header in headers:
-        table.add_column(_cell(header), overflow="fold")
+    for place, header in enumerate(headers):
+        width = (number_widths or {}).get(place)
+        justify: JustifyMethod = "right" if width else "left"
+        table.add_column(_cell(header), overflow="fold", justify=justify, width=width)
     for row in rows:
         table.add_row(*map(_cell, row))
     # A pipe or file has no width to fit, and folded cells would defeat grep.

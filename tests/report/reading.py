@@ -33,3 +33,9 @@ def csv_of(page, caption):
     """The rows of the first table whose caption holds these words."""
     link = page.xpath("//figcaption[contains(., $words)]//a[.='CSV']/@href", words=caption)
     return list(csv.DictReader(io.StringIO(decoded(link.get()))))
+
+
+def cells_of(printed):
+    """The rows of the tables in a terminal's text."""
+    rows = (line.strip("│").split("│") for line in printed.splitlines() if line.startswith("│"))
+    return [[cell.strip() for cell in row] for row in rows]

@@ -1,40 +1,12 @@
-"""The report's own arithmetic and file formats, with no database."""
+"""The report's own arithmetic, with no database."""
 
 import numpy as np
 import pandas as pd
 import pytest
 from scipy import stats
 
-from versebase.report.blocks import Column, Estimate, Table, highest
-from versebase.report.downloads import as_csv, as_latex
-from versebase.report.genres import separating_features
+from ml.statistics.separation import separating_features
 from versebase.report.playlists import size_bands
-
-ROWS = [
-    ["=1+1", Estimate(-1.25, -2, 0.5)],
-    [r"[x] 5% & $_#{}\~^", Estimate(3.0)],
-    ["-a", Estimate(None)],
-]
-TABLE = Table("R&B", [Column("@name"), Column("Gain", ".1f", "Strict")], ROWS, highest(ROWS))
-
-
-def test_csv_keeps_numbers_whole_and_formulas_inert():
-    assert as_csv(TABLE).splitlines() == [
-        '\'@name,Strict: Gain,"Strict: Gain, 95% low","Strict: Gain, 95% high"',
-        "'=1+1,-1.25,-2,0.5",
-        r"[x] 5% & $_#{}\~^,3,,",
-        "'-a,,,",
-    ]
-
-
-def test_latex_escapes_every_special_character():
-    lines = as_latex(TABLE).splitlines()
-    assert r"\caption{R\&B}" in lines
-    assert r"=1+1 & $-$1.2 {\scriptsize {[}$-$2.0, 0.5{]}} \\" in lines
-    assert (
-        r"{[}x{]} 5\% \& \$\_\#\{\}\textbackslash{}\textasciitilde{}\textasciicircum{}"
-        r" & \textbf{3.0} \\"
-    ) in lines
 
 
 def test_separation_is_the_kruskal_wallis_effect_without_repeats():
@@ -45,10 +17,10 @@ def test_separation_is_the_kruskal_wallis_effect_without_repeats():
         {"noise": generator.normal(size=90), "telling": telling, "double": 2 * telling, "flat": 1}
     )
     genres = pd.Series(numbers).astype(str)
-    assert list(separating_features(values, genres, dict.fromkeys(values, "one")).index) == [
+    assert list(separating_features(values, genres, dict.fromkeys(values, "one"), 15).index) == [
         "telling"
     ]
-    shares = separating_features(values, genres, {name: name for name in values})
+    shares = separating_features(values, genres, {name: name for name in values}, 15)
     assert list(shares.index) == ["telling", "noise"]
     statistic = stats.kruskal(*(telling[numbers == number] for number in range(3))).statistic
     assert shares["telling"] == pytest.approx(statistic / 89)

@@ -23,11 +23,11 @@ from tests.report.reading import (
 )
 from versebase.demo import demo_songs
 from versebase.report import write_report
-from versebase.report.blocks import Table
-from versebase.report.downloads import as_csv
+from versebase.report.experiments import skipped
 from versebase.report.playlists import playlists
-from versebase.report.runs import latest_runs, skipped
-from versebase.report.scores import Scores, overview
+from versebase.results.runs import latest_runs
+from versebase.tables import Table
+from versebase.tables.spreadsheet import as_csv
 
 
 @pytest.fixture(scope="module")
@@ -216,7 +216,7 @@ def test_a_saved_table_of_trends_says_which_means_are_adjusted(page, trained):
 
 def test_a_playlists_year_says_how_many_songs_it_rests_on(built_db):
     built_db.execute("update marts.songs set year = null where title <> 'Five Stars'")
-    (table,) = (block for block in playlists(built_db, []) if isinstance(block, Table))
+    (table,) = (part for part in playlists(built_db, []) if isinstance(part, Table))
     rows = csv.DictReader(as_csv(table).splitlines())
     assert {(row["Year: Songs"], bool(row["Year: Median"])) for row in rows} == {
         ("0", False),
@@ -232,21 +232,3 @@ def test_an_overlong_name_is_cut_short(page, trained):
     trained.execute(query, [run.run_id, "la " * 300])
     (note,) = skipped(trained, run)
     assert f": {'la ' * 33}l… (too small)" in note.text
-
-
-@pytest.mark.parametrize(
-    ("chance", "ending"),
-    [
-        (0.99, "That is no clear sign of skill."),
-        (0.10, "Artefacts such as length reach 99.0%, so the words may matter little."),
-    ],
-)
-def test_the_verdict_claims_no_more_than_the_scores_show(trained, chance, ending):
-    run = next(run for run in latest_runs(trained) if run.task == "genre")
-    frame = run.scores(trained, overall_only=True)
-    frame[["score", "ci_low", "ci_high"]] = [0.6, 0.5, 0.7]
-    frame.loc[frame["classifier"] == "artefact", "score"] = 0.99
-    frame.loc[frame["classifier"] == "chance", "score"] = chance
-    verdict = next(overview(run, Scores(frame), "Genre")).text
-    assert ending in verdict
-    assert ("ahead of the tf-idf" in verdict) == (chance < 0.5)

@@ -18,7 +18,7 @@ from tests.ml import running
 from versebase.cli import versebase
 from versebase.dbt_runner import run_dbt
 from versebase.pipeline import run_small_presets, small_form
-from versebase.results.printing import print_preset
+from versebase.results import print_run
 
 SMALL = {
     "fang": Options.of("genre", preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=2),
@@ -52,8 +52,8 @@ def test_every_preset_runs_and_prints_under_both_protocols(demo, capsys):
         table = "rank_tests" if name == "fang-5.3" else "scores"
         query = f"select array_agg(distinct protocol) from ml.{table} where run_id = %s"
         assert scalar(demo, query, [run_id]) == ["strict", "thesis"], name
-        print_preset(demo, run_id, small_form(name))
-        assert capsys.readouterr().out.count(f"{name}, run {run_id}") >= 2
+        print_run(demo, run_id)
+        assert capsys.readouterr().out.count(f"Run {run_id}") >= 2
 
 
 def test_fangs_table_has_14_sets_and_finds_the_demos_genres(demo):
@@ -74,7 +74,7 @@ def test_wurzingers_table_has_31_sets_and_8_classifiers(demo):
         demo, "playlist --preset wurzinger-6.4 --protocol thesis --playlists 1 --folds 2"
     )
     assert f"{(31 * 8 + 3) * 2} fits" in result.stderr
-    rows = [line for line in result.stdout.splitlines() if "│ 0." in line]
+    rows = [line for line in result.stdout.splitlines() if line.startswith("│")]
     assert [row.count("│") for row in rows] == [10] * 31
 
 
@@ -129,10 +129,10 @@ def test_shuffled_labels_score_at_chance(demo):
 def test_a_set_that_the_label_comes_from_is_left_out_of_fangs_table(demo, capsys):
     labels = "select song_id, ntile(2) over (order by token_count, song_id) from song_features"
     options = Options.of("genre", labels, preset="fang-5.2", sets=("LEN", "DR"), folds=3, repeats=1)
-    print_preset(demo, running.train(demo, options), options)
+    print_run(demo, running.train(demo, options))
     printed = capsys.readouterr()
     assert "Left out LEN" in printed.err
-    assert "DR" in printed.out and "LEN" not in printed.out
+    assert "│ DR" in printed.out and "│ LEN" not in printed.out
 
 
 def test_cut_down_playlists_have_every_size(demo):

@@ -11,14 +11,11 @@ def command() -> None:
     from etl.clean.funnel import funnel
     from etl.versions import installed_versions
     from lyricsdb import freshness
-    from lyricsdb.process import terminal
+    from versebase.tables import Column, Table
+    from versebase.tables.terminal import show_table
 
     with chosen_database().connect() as connection:
         steps = funnel(connection)
         staleness = freshness.staleness(connection, installed_versions())
-    width = max(len(f"{step.size:,}") for step in steps)
-    terminal.print_table(
-        ["Step", "Count", "Reason"],
-        [(step.name, f"{step.size:>{width},}", step.reason) for step in steps],
-    )
+    show_table(Table("", [Column("Step"), Column("Count", ","), Column("Reason")], steps))
     click.echo(staleness or "The marts are up to date.")

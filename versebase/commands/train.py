@@ -126,8 +126,7 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     from etl.versions import installed_versions
     from ml.api.training import run_experiment
     from ml.data.options import Options
-    from versebase.results.printing import print_preset
-    from versebase.results.summary import print_summary
+    from versebase.results import print_run
 
     task = task.lower() if task.lower() in TASKS else task
     protocols = PROTOCOLS if protocol == "both" else (protocol,)
@@ -136,8 +135,4 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     if task != "playlist" and (options.background or options.min_size or options.max_size):
         raise click.UsageError("--background, --min-size and --max-size are for the playlist task.")
     with chosen_database().connect() as connection:
-        run_id = run_experiment(connection, options, installed_versions(), workers)
-        if options.preset:
-            print_preset(connection, run_id, options)
-        else:
-            print_summary(connection, run_id)
+        print_run(connection, run_experiment(connection, options, installed_versions(), workers))

@@ -7,7 +7,8 @@ from lyricsdb.process.terminal import counted
 from versebase.explain import layout
 from versebase.explain.explanation import Explanation, layers_of
 from versebase.explain.layout import Piece
-from versebase.pages import brief, render
+from versebase.pages import render
+from versebase.tables import brief
 
 # These are drawn beside whole lines; the other layers are drawn on the words.
 _OF_LINES = ("segments", "blocks")

@@ -8,7 +8,7 @@ from lyricsdb.process.terminal import counted, out, print_table, printable
 from versebase.explain import layout
 from versebase.explain.explanation import Explanation, Value, layers_of
 from versebase.explain.layout import Line, Mark
-from versebase.pages import brief
+from versebase.tables import brief
 
 # The terminal's own colours, which suit its background.
 _COLOURS = ("blue", "yellow", "green", "magenta", "red", "cyan", "bright_magenta", "bright_blue")

@@ -2,7 +2,6 @@
 
 import dataclasses
 import json
-import tempfile
 from importlib.metadata import version
 from pathlib import Path
 
@@ -10,7 +9,7 @@ from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
-from lyricsdb.outputs import note_output
+from lyricsdb.outputs import check_destination, drafting
 from lyricsdb.process import spreadsheet
 from ml.data.selection import Selection, has_label
 from versebase.export.contents import LABEL, Column, Contents, batches, contents_of
@@ -27,16 +26,6 @@ _REFERENCES = {
 def companions(path: Path) -> tuple[Path, Path]:
     """The data dictionary, and the file of versions and citations."""
     return path.with_name(f"{path.name}.dictionary.csv"), path.with_name(f"{path.name}.about.json")
-
-
-def _check_destination(path: Path) -> None:
-    if str(path) == "-":
-        raise UserError("An export is three files, so it cannot be piped.\nName a file.")
-    if not path.parent.is_dir():
-        raise UserError(f"The folder {path.parent} does not exist.\nMake it, or choose another.")
-    # It could be the very file that the songs were imported from.
-    if path.exists() and not companions(path)[1].exists():
-        raise UserError(f"{path} exists and is not an earlier export.\nChoose another name.")
 
 
 def _about(connection: Connection, selection: Selection, contents: Contents) -> str:
@@ -74,21 +63,19 @@ def export(
     lyrics: bool = False,
 ) -> Contents:
     """Write the files. Each appears whole or not at all."""
-    _check_destination(path)
+    if str(path) == "-":
+        raise UserError("An export is three files, so it cannot be piped.\nName a file.")
+    check_destination(path, "export", lambda earlier: companions(earlier)[1].exists())
     with (
+        drafting(connection, path) as data,
         freshness.current_marts(connection, installed_versions()),
-        tempfile.TemporaryDirectory(prefix=f".{path.name}.", dir=path.parent) as folder,
     ):
         gather = _contents_for_weka if file_format == "arff" else contents_of
         contents = gather(connection, selection, lyrics=lyrics)
-        data = Path(folder, path.name)
         dictionary, about_file = companions(data)
         about = _about(connection, selection, contents)
         about_file.write_text(about, encoding="utf-8")
         with dictionary.open("w", encoding="utf-8", newline="") as file:
             spreadsheet.write_csv(file, Column._fields, contents.columns)
         WRITERS[file_format](data, contents, batches(connection, contents), about)
-        for written in (about_file, dictionary, data):
-            written.replace(path.with_name(written.name))
-    note_output(connection, path)
     return contents

@@ -1,15 +1,62 @@
-"""Self-contained HTML pages: what the report and the explained song share."""
+"""Self-contained HTML pages, and the parts that they are made of.
+
+A page is a folder of `versebase` with a `page.html`, a `page.css` and a `page.js`.
+"""
 
 import base64
 import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
+from typing import ClassVar, Literal, NamedTuple
 
 import jinja2
 from markupsafe import Markup
 
 from lyricsdb.process.terminal import printable
+from versebase.tables import Table
+from versebase.tables.latex import as_latex
+from versebase.tables.spreadsheet import as_csv
 
 _PACKAGE = Path(__file__).parent.parent
+_WIDEST_TO_SHRINK = 440
+
+
+class Panel(NamedTuple):
+    """One drawing. Its size is in CSS pixels."""
+
+    title: str
+    svg: str
+    width: int
+    height: int
+
+    @property
+    def is_wide(self) -> bool:
+        return self.width > _WIDEST_TO_SHRINK
+
+
+@dataclass(frozen=True)
+class Figure:
+    """Panels stand side by side where there is room, and one under another where there is not."""
+
+    kind: ClassVar[str] = "figure"
+    caption: str
+    panels: Sequence[Panel]
+
+
+@dataclass(frozen=True)
+class Text:
+    """Backticks enclose commands, but not in a heading or muted text, which hold users' names."""
+
+    text: str
+    kind: Literal["paragraph", "heading", "warning", "muted"] = "paragraph"
+
+
+Part = Table | Figure | Text
+
+
+def _data_url(media_type: str, text: str) -> str:
+    return f"data:{media_type};charset=utf-8;base64,{base64.b64encode(text.encode()).decode()}"
 
 
 def _asset(name: str) -> str:
@@ -25,6 +72,7 @@ def render(page: str, **values: object) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.globals.update(as_csv=as_csv, as_latex=as_latex, data_url=_data_url)
     script = _asset("pages/base.js") + _asset(f"{page}/page.js")
     filled = environment.get_template(f"{page}/page.html").render(
         style=Markup(_asset("pages/base.css") + _asset(f"{page}/page.css")),
@@ -34,8 +82,3 @@ def render(page: str, **values: object) -> str:
     )
     # A page may be printed to a terminal.
     return printable(filled)
-
-
-def brief(value: float) -> str:
-    """Three significant digits, or all of a larger number's whole digits."""
-    return format(value, ",.0f" if abs(value) >= 100 else "z.3g")

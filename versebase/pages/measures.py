@@ -3,6 +3,8 @@
 They are fixed beforehand. A choice made by looking at the data would show chance patterns.
 """
 
+from versebase.tables import Column
+
 MEASURES = {
     "token_count": "Length in tokens",
     "mattr": "Lexical diversity",
@@ -14,3 +16,7 @@ MEASURES = {
     "vader_negative_ratio": "Negative words",
     "discourse_connectives_per_word": "Discourse connectives",
 }
+
+
+def measure_column(name: str, group: str = "") -> Column:
+    return Column(MEASURES[name], ".0f" if name.endswith("_count") else "z.3f", group)

@@ -1,4 +1,4 @@
-"""Reading songs' feature values."""
+"""Reading songs' feature values, and what the corpus's are like."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -7,16 +7,20 @@ import pandas as pd
 from psycopg import sql
 
 from lyricsdb.bulk import column_list
+from lyricsdb.catalog import read_catalog
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 
 
-def varying_features(connection: Connection) -> list[str]:
-    query = """
-        select feature from marts.feature_statistics join features.catalog on name = feature
-        where deviation > 0 order by position, name
-    """
-    return [name for (name,) in connection.execute(query)]
+def described_features(connection: Connection) -> pd.DataFrame:
+    """The whole catalogue by name, with each feature's song_count, mean and deviation here."""
+    query = "select feature, song_count, mean, deviation from marts.feature_statistics"
+    statistics = read_frame(connection, query).set_index("feature")
+    return read_catalog(connection, skipped_too=True).set_index("name").join(statistics)
+
+
+def varying_features(connection: Connection) -> pd.DataFrame:
+    return described_features(connection).query("deviation > 0")
 
 
 def read_values(

@@ -8,15 +8,18 @@ from psycopg import sql
 
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.frames import read_frame
-from versebase.pages.measures import MEASURES
+from ml.statistics.separation import group_means
+from versebase.pages import Figure, Part, Text
+from versebase.pages.measures import MEASURES, measure_column
 from versebase.pages.values import varying_features
-from versebase.report import plots
-from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text, measure_column
-from versebase.report.drawing import label
-from versebase.report.experiments import experiments, not_trained, signs
-from versebase.report.means import group_means
-from versebase.report.runs import PROTOCOL_NAMES, Run
-from versebase.report.scores import Scores, comparison
+from versebase.report import figures
+from versebase.report.experiments import comparison, experiments, not_trained
+from versebase.results.runs import (
+    PROTOCOL_NAMES,
+    Run,
+    Scores,
+)
+from versebase.tables import Column, Estimate, Table
 
 _MOST_LISTED, _MOST_DRAWN, _MOST_DOTS = 300, 20, 1_500
 _BAND_STARTS = (1, 8, 12, 20, 46, 100, 250)
@@ -34,6 +37,14 @@ _PROFILES = """
     left join marts.song_features as features on features.song_id = songs.song_id
     group by playlist, tracks order by usable desc, playlist
 """
+_PROFILE_COLUMNS = {
+    "playlist": Column("Playlist"),
+    "tracks": Column("Tracks", ","),
+    "usable": Column("Usable", ","),
+    "artists": Column("Artists", ","),
+    "dated": Column("Songs", ",", "Year"),
+    "year": Column("Median", "d", "Year"),
+}
 
 
 def size_bands(playlists: pd.DataFrame) -> pd.DataFrame:
@@ -50,22 +61,26 @@ def _band_name(band: int) -> str:
     return f"{start} to {later[0] - 1}" if later else f"{start} or more"
 
 
-def _sizes(run: Run, scores: Scores) -> Iterator[Block]:
+def _sizes(_connection: Connection, scores: Scores) -> Iterator[Part]:
+    if scores.default is None:
+        return
+    run = scores.run
     each = {protocol: scores.by_target(protocol, "accuracy") for protocol in scores.protocols}
     bands = {protocol: size_bands(rows) for protocol, rows in each.items()}
     panels = [
-        plots.by_size(PROTOCOL_NAMES[p], rows.iloc[:: len(rows) // _MOST_DOTS + 1], bands[p])
+        figures.by_size(PROTOCOL_NAMES[p], rows.iloc[:: len(rows) // _MOST_DOTS + 1], bands[p])
         for p, rows in each.items()
     ]
     thinned = any(len(rows) >= _MOST_DOTS for rows in each.values())
+    of_a_sample = " of an even sample" if thinned else ""
     yield Figure(
         "Playlists: the models and their baselines, then the default model's accuracy by size. "
-        f"A dot is a playlist{' of an even sample' * thinned}; a square is the mean of a band of "
+        f"A dot is a playlist{of_a_sample}; a square is the mean of a band of "
         f"sizes. Bars are 95% intervals, and the dashed line is chance. {run.source}",
         [*comparison(scores), *panels],
     )
     columns, rows = [Column("Usable songs")], []
-    for name in map(PROTOCOL_NAMES.__getitem__, bands):
+    for name in (PROTOCOL_NAMES[protocol] for protocol in bands):
         columns += [Column("Playlists", ",", name), Column("Accuracy (%)", ".1f", name)]
     for band in sorted({band for frame in bands.values() for band in frame.index}):
         row: list[object] = [_band_name(band)]
@@ -73,83 +88,44 @@ def _sizes(run: Run, scores: Scores) -> Iterator[Block]:
             count, *estimate = frame.reindex([band])[["size", "value", "low", "high"]].iloc[0]
             row += [0 if pd.isna(count) else int(count), Estimate(*estimate)]
         rows.append(row)
-    yield Table(f"Mean accuracy by playlist size, with 95% intervals. {run.source}", columns, rows)
+    yield Table(f"Mean accuracy by playlist size. {run.source}", columns, rows)
 
 
-def _each_playlist(connection: Connection, run: Run, scores: Scores) -> Table:
-    assert scores.default is not None
-    found = signs(connection, run)
-    tested = pd.concat(scores.by_target(protocol, "accuracy") for protocol in scores.protocols)
-    sizes = tested.groupby("target")["song_count"].max().sort_values(ascending=False, kind="stable")
-    which = "each playlist"
-    if len(sizes) > _MOST_LISTED:
-        which = f"the largest {_MOST_LISTED} of {len(sizes):,} playlists"
-    return Table(
-        f"The default model's accuracy on {which}, with 95% intervals. Traits are features in "
-        f"which a playlist differs from the corpus, at a false discovery rate of 5%. {run.source}",
-        [
-            *(Column("Playlist"), Column("Songs", ",")),
-            *(Column(PROTOCOL_NAMES[p], ".1f", "Accuracy (%)") for p in scores.protocols),
-            Column("Traits", is_prose=True),
-        ],
-        [
-            [
-                *(name, size),
-                *(scores.of(p, scores.default, "accuracy", str(name)) for p in scores.protocols),
-                found.get(str(name), "none found"),
-            ]
-            for name, size in sizes.head(_MOST_LISTED).items()
-        ],
-    )
-
-
-def _details(connection: Connection, run: Run, scores: Scores, _subject: str) -> Iterator[Block]:
-    if scores.default:
-        yield from _sizes(run, scores)
-        yield _each_playlist(connection, run, scores)
-
-
-def _profiles(connection: Connection, total: int) -> Iterator[Block]:
+def _profiles(connection: Connection, total: int) -> Iterator[Part]:
     varying = varying_features(connection)
-    names = [name for name in MEASURES if name in varying]
+    names = [name for name in MEASURES if name in varying.index]
     means = [sql.SQL(", avg(features.{0}) as {0}").format(sql.Identifier(name)) for name in names]
     query = sql.SQL(_PROFILES).format(most=_MOST_LISTED, means=sql.Composed(means))
     profiles = read_frame(connection, query)
     yield Text("Profiles", "heading")
     drawn = profiles[profiles["usable"] > 0].head(_MOST_DRAWN)
     if names and len(drawn) > 1:
-        statistics = "select feature, mean, deviation from marts.feature_statistics"
-        corpus = read_frame(connection, statistics).set_index("feature").loc[names]
+        corpus = varying.loc[names]
         z_scores = ((drawn[names] - corpus["mean"]) / corpus["deviation"]).rename(columns=MEASURES)
-        z_scores.index = pd.Index(
-            [f"{label(name)} ({size:,})" for name, size in drawn[["playlist", "usable"]].to_numpy()]
-        )
+        sizes = drawn[["playlist", "usable"]].to_numpy()
+        z_scores.index = pd.Index([f"{figures.label(name)} ({size:,})" for name, size in sizes])
         yield Figure(
             f"The means of the {len(drawn)} largest playlists, in standard deviations from the "
             "corpus's mean. Usable songs are counted in brackets: with 16, differences of 0.5 "
             "arise by chance.",
-            [plots.z_scores("Mean z-score", z_scores)],
+            [figures.z_scores("Mean z-score", z_scores)],
         )
     which = f"the largest {_MOST_LISTED} of {total:,}" if total > _MOST_LISTED else "the"
-    yield Table(
+    yield Table.of_frame(
         f"Profiles of {which} playlists. All but the number of tracks describes the usable songs.",
-        [
-            *(Column("Playlist"), Column("Tracks", ","), Column("Usable", ",")),
-            *(Column("Artists", ","), Column("Songs", ",", "Year"), Column("Median", "d", "Year")),
-            *(measure_column(name, "Mean") for name in names),
-        ],
-        list(profiles.itertuples(index=False, name=None)),
+        _PROFILE_COLUMNS | {name: measure_column(name, "Mean") for name in names},
+        profiles,
     )
 
 
-def playlists(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
+def playlists(connection: Connection, runs: Sequence[Run]) -> Iterator[Part]:
     if runs:
         yield Text(
             "The task is to tell a playlist's songs from as many others, so chance is 50%. "
             "Overall scores are means over playlists. Their intervals resample playlists or, "
             "where those are few, treat the tested songs as independent."
         )
-    yield from experiments(connection, runs, "Playlists", _details)
+    yield from experiments(connection, runs, _sizes)
     total = scalar(connection, "select count(distinct playlist) from marts.playlist_tracks")
     if not total:
         yield Text(

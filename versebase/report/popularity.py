@@ -5,11 +5,16 @@ from collections.abc import Iterator, Sequence
 import pandas as pd
 
 from lyricsdb.connection import Connection
+from ml.data.selection import Selection
+from versebase.pages import Figure, Part, Text
 from versebase.pages.values import read_values, varying_features
-from versebase.report import plots
-from versebase.report.blocks import BRIEF, Block, Column, Estimate, Figure, Table, Text
+from versebase.report import figures
 from versebase.report.experiments import experiments, not_trained
-from versebase.report.runs import Run
+from versebase.results.runs import (
+    Run,
+)
+from versebase.results.theses import TOP_AGAINST_OTHERS
+from versebase.tables import Column, Estimate, Table
 
 _FEATURES = {
     "discourse_connectives_per_word": "Discourse connectives per word",
@@ -31,8 +36,8 @@ def _effect(songs: pd.DataFrame, feature: str) -> Estimate | None:
     return test and Estimate(test.effect, test.ci_low, test.ci_high)
 
 
-def _distributions(connection: Connection) -> Iterator[Block]:
-    varying = varying_features(connection)
+def _distributions(connection: Connection) -> Iterator[Part]:
+    varying = varying_features(connection).index
     features = [name for name in _FEATURES if name in varying]
     if not features:
         return
@@ -43,7 +48,7 @@ def _distributions(connection: Connection) -> Iterator[Block]:
         top, other = known.loc[known["is_top"], name], known.loc[~known["is_top"], name]
         if len(top) and len(other):
             series = {f"Top ({len(top):,})": top, f"Other ({len(other):,})": other}
-            panels.append(plots.ecdf(_FEATURES[name], series))
+            panels.append(figures.ecdf(_FEATURES[name], series))
             medians = (top.median(), other.median())
             rows.append([name, len(top), len(other), *medians, _effect(songs, name)])
     if not rows:
@@ -58,27 +63,21 @@ def _distributions(connection: Connection) -> Iterator[Block]:
     yield Table(
         "Top songs against the others. Cliff's delta runs from −1 to 1, and is positive where top "
         "songs have the greater values; it is left out where too few songs or artists differ. "
-        "Its 95% interval allows for the likeness of an artist's songs. "
+        "Its interval allows for the likeness of an artist's songs. "
         "Year and genre are not held constant.",
-        [
-            Column("Feature"),
-            *(Column(group, ",", "Songs") for group in ("Top", "Other")),
-            *(Column(group, BRIEF, "Median") for group in ("Top", "Other")),
-            Column("Cliff's delta", "+z.2f"),
-        ],
+        [Column("Feature"), *TOP_AGAINST_OTHERS],
         rows,
     )
 
 
-def popularity(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
-    query = "select distinct label from marts.training_popularity"
-    labels = {label for (label,) in connection.execute(query)}
+def popularity(connection: Connection, runs: Sequence[Run]) -> Iterator[Part]:
+    labels = set(Selection(label="popularity").labels(connection)["label"])
     if "top" in labels:
         yield Text(
             "A top song reached the head of a chart (its top 10, unless `top_rank` says otherwise) "
             "or is on an undated list. Every other usable song counts as not top."
         )
-    yield from experiments(connection, runs, "Popularity")
+    yield from experiments(connection, runs)
     if "top" not in labels:
         yield Text(
             "No usable song is a top song. Import a chart with a `rank` column, "

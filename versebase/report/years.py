@@ -7,13 +7,17 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import counted
-from versebase.pages.measures import MEASURES
+from ml.data.selection import Selection
+from ml.statistics.separation import group_means
+from versebase.pages import Figure, Part, Text
+from versebase.pages.measures import MEASURES, measure_column
 from versebase.pages.values import read_values
-from versebase.report import plots
-from versebase.report.blocks import Block, Column, Estimate, Figure, Table, Text, measure_column
+from versebase.report import figures
 from versebase.report.experiments import experiments, not_trained
-from versebase.report.means import group_means
-from versebase.report.runs import Run
+from versebase.results.runs import (
+    Run,
+)
+from versebase.tables import Column, Estimate, Table
 
 # Fewer songs give an interval so wide that it would flatten the other points.
 _FEWEST_SONGS = 10
@@ -22,11 +26,11 @@ _LENGTH = "token_count"
 _VIEWS = {"year": "marts.feature_trends", "decade": "marts.decade_trends"}
 
 
-def _period(years: pd.DataFrame) -> str | None:
+def _period(years: "pd.Series[int]") -> str | None:
     """Years where they have songs enough, else decades; None if there is no series to draw."""
-    decades = years.groupby(years["year"] // 10)["songs"].sum()
-    by_year, by_decade = ((songs >= _FEWEST_SONGS).sum() > 1 for songs in (years["songs"], decades))
-    if by_year and (years["songs"].median() >= _SONGS_FOR_YEARLY_POINTS or not by_decade):
+    yearly, decades = years.value_counts(), (years // 10).value_counts()
+    by_year, by_decade = ((songs >= _FEWEST_SONGS).sum() > 1 for songs in (yearly, decades))
+    if by_year and (yearly.median() >= _SONGS_FOR_YEARLY_POINTS or not by_decade):
         return "year"
     return "decade" if by_decade else None
 
@@ -42,7 +46,7 @@ def _lengths(connection: Connection, period: str) -> pd.DataFrame:
     )
 
 
-def _trends(connection: Connection, period: str) -> Iterator[Block]:
+def _trends(connection: Connection, period: str) -> Iterator[Part]:
     points = read_frame(
         connection,
         f"""
@@ -69,7 +73,7 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
         "Where length alone moves a feature, the points hold length constant and grey crosses "
         "give the plain means. The intervals treat songs as independent. "
         "A trend may come from a changing mix of genres or sources.",
-        [plots.trend(MEASURES[name], rows, name) for name, rows in series.items()],
+        [figures.trend(MEASURES[name], rows, name) for name, rows in series.items()],
     )
     estimates = {
         (row["period"], row["feature"]): Estimate(row["value"], row["ci_low"], row["ci_high"])
@@ -80,12 +84,8 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
         MEASURES[name] for name, rows in series.items() if rows["is_length_controlled"].any()
     )
     yield Table(
-        f"Means by {period}, with 95% intervals."
-        + f" Length is held constant for: {adjusted}." * bool(adjusted),
-        [
-            *(Column(period.capitalize(), "d"), Column("Songs", ",")),
-            *(measure_column(name) for name in series),
-        ],
+        f"Means by {period}." + (f" Length is held constant for: {adjusted}." if adjusted else ""),
+        [Column(period.capitalize(), "d"), Column("Songs", ","), *map(measure_column, series)],
         [
             [when, size, *(estimates.get((when, name)) for name in series)]
             for when, size in sizes.items()
@@ -93,12 +93,10 @@ def _trends(connection: Connection, period: str) -> Iterator[Block]:
     )
 
 
-def years(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
-    yield from experiments(connection, runs, "Year")
-    counts = read_frame(
-        connection, "select label as year, count(*) as songs from marts.training_years group by 1"
-    )
-    if counts.empty:
+def years(connection: Connection, runs: Sequence[Run]) -> Iterator[Part]:
+    yield from experiments(connection, runs)
+    labels = Selection(label="year").labels(connection)["label"]
+    if labels.empty:
         yield Text(
             "No usable song has a year. Import a file with a `year` or `release_date` column, "
             "or a chart, or run `versebase crawl`."
@@ -106,7 +104,7 @@ def years(connection: Connection, runs: Sequence[Run]) -> Iterator[Block]:
         return
     if not runs:
         yield not_trained("year")
-    if period := _period(counts):
+    if period := _period(labels):
         yield from _trends(connection, period)
     else:
         yield Text(f"A trend takes two years or decades with {_FEWEST_SONGS} usable songs each.")
