@@ -100,8 +100,9 @@ def _rank_tests(connection: Connection, run: Run) -> Iterator[Table]:
             continue
         yield Table(
             f"Rank-sum tests that {assumption}: Fang's features, then those with the lowest "
-            f"p-values. {sum(q < _LEVEL for *_, q in tests):,} of {len(tests):,} differ by q, "
-            "which is p corrected for the number of tests; all are in ml.rank_tests. "
+            f"p-values. {sum(q < _LEVEL for *_, q in tests):,} of {len(tests):,} have a q, "
+            f"which is p corrected for the number of tests, below {_LEVEL}. "
+            "All are in ml.rank_tests. "
             f"Cliff's delta is positive where top songs have the greater values. {run.source}",
             [
                 Column("Feature"),
