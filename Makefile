@@ -1,4 +1,5 @@
-PYTHON ?= python3
+# onnxruntime, which embeddings and the tests need, has no build for a later Python.
+PYTHON ?= $(firstword $(shell command -v python$$(cat .python-version)) python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
 
@@ -24,13 +25,13 @@ docs: .venv/.installed
 
 # Needs uv.
 constraints:
-	uv pip compile --quiet --universal --python-version 3.11 --all-extras --no-annotate \
+	uv pip compile --quiet --universal --upgrade --python-version 3.14 --all-extras --no-annotate \
 		--no-header pyproject.toml --output-file constraints.txt
 
-$(BIN)/pip:
-	@$(PYTHON) -c 'import sys; sys.exit(None if (3, 11) <= sys.version_info < (3, 14) else \
-		"versebase needs Python 3.11 to 3.13. Name one: make demo PYTHON=python3.13")'
-	$(PYTHON) -m venv .venv
+$(BIN)/pip: .python-version
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 14) else \
+		"versebase needs Python 3.14 or later. Name one: make demo PYTHON=python3.14")'
+	$(PYTHON) -m venv --clear .venv
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip
 	@echo "Installing versebase into .venv. This takes a few minutes, once."

@@ -132,7 +132,7 @@ class Client:
             backoff = self._first_backoff * 2**attempt
             try:
                 response = await self._download(url, headers)
-            except (DownloadCancelledError, IgnoreRequest):
+            except DownloadCancelledError, IgnoreRequest:
                 raise LookupFailed(Outcome.ERROR, "the response is too large") from None
             except Exception as error:  # Scrapy and Twisted have no common type for these
                 self._pause, trouble = backoff, f"no response ({type(error).__name__})"

@@ -105,7 +105,7 @@ def pending_songs(
     *,
     gives: Sequence[str],
     needs_spotify_id: bool,
-) -> Generator[tuple[int, list[WantedSong]], None, None]:
+) -> Generator[tuple[int, list[WantedSong]]]:
     """Chunks of the songs left to ask, each with the number in all chunks."""
     values = {
         "source": source,
@@ -123,7 +123,7 @@ def pending_songs(
 
 def stored_pages(
     connection: Connection, source: str
-) -> Generator[list[tuple[WantedSong, Page, bool]], None, None]:
+) -> Generator[list[tuple[WantedSong, Page, bool]]]:
     """Chunks of each song's latest stored response, and whether a record was made of it."""
     with connection.cursor("stored", withhold=True) as cursor:
         cursor.execute(_STORED, [source])

@@ -5,15 +5,13 @@ import contextlib
 from collections.abc import AsyncIterator, Callable, Generator
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Self, TypeVar
+from typing import Self
 
 from crawler import ledger
 from crawler.answer import Answer, WantedSong
 from lyricsdb.connection import Connection, exclusive
 from lyricsdb.database import Database
 from lyricsdb.songs.linking import link_songs
-
-Result = TypeVar("Result")
 
 _COMMIT_SECONDS = 0.25
 _MOST_UNSAVED = 500
@@ -32,7 +30,7 @@ class Store:
         self._unsaved: list[tuple[WantedSong, Answer]] = []
         self._saving: asyncio.Task[None] | None = None
 
-    async def _call(self, work: Callable[[], Result]) -> Result:
+    async def _call[Result](self, work: Callable[[], Result]) -> Result:
         return await asyncio.wrap_future(self._thread.submit(work))
 
     def _open(self) -> None:
@@ -52,7 +50,7 @@ class Store:
             await self._call(self._held.close)
             self._thread.shutdown(wait=False)
 
-    async def stream(self, chunks: Generator[Result, None, None]) -> AsyncIterator[Result]:
+    async def stream[Result](self, chunks: Generator[Result]) -> AsyncIterator[Result]:
         self._held.callback(chunks.close)
         while (chunk := await self._call(lambda: next(chunks, None))) is not None:
             yield chunk

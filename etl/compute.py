@@ -4,16 +4,12 @@ import functools
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import TypeVar
 
 from etl.annotate.annotator import annotate, load_annotator
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Findings, Span, Unavailable
 from etl.registry import built_in_names
 from lyricsdb.errors import UserError
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
 _LARGEST_REAL = 3.4e38
 
@@ -38,7 +34,7 @@ def undefined(family: Family) -> Computed:
     return Computed([None] * len(family.features), Findings())
 
 
-def _each_alone(
+def _each_alone[Item, Result](
     work: Callable[[Sequence[Item]], Sequence[Result]], items: Sequence[Item], *, is_ours: bool
 ) -> list[Result | Failure]:
     """The work on all items at once, or if that fails, on one at a time."""
@@ -46,7 +42,7 @@ def _each_alone(
         return list(work(items)) if items else []
     except Unavailable as error:
         raise UserError(f"A lexicon or model went missing: {error}") from error
-    except (MemoryError, UserError):
+    except MemoryError, UserError:
         raise
     except Exception as error:
         # These say something about the machine, so they must not fail a song.

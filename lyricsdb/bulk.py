@@ -5,7 +5,7 @@ import selectors
 import struct
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import Any, TypeVar
+from typing import Any
 
 from psycopg import Cursor, adapters, pq, sql
 from psycopg.abc import Buffer
@@ -13,8 +13,6 @@ from psycopg.adapt import Dumper
 from psycopg.copy import LibpqWriter
 
 from lyricsdb.connection import Connection
-
-Item = TypeVar("Item")
 
 _BATCH = 5_000
 _TURNS_TO_CATCH_UP = 16
@@ -28,7 +26,7 @@ def stream(connection: Connection, query: str, values: Any = None) -> Iterator[t
         yield from cursor.execute(query, values)
 
 
-def batched(items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
+def batched[Item](items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
     waiting = iter(items)
     while batch := list(itertools.islice(waiting, size)):
         yield batch

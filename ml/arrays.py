@@ -1,9 +1,9 @@
 """Names for the array types that models pass around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy.typing as npt
 
-Array: TypeAlias = npt.NDArray[Any]
+type Array = npt.NDArray[Any]
 # A NumPy array or a SciPy CSR array. SciPy ships no types.
-Matrix: TypeAlias = Any
+type Matrix = Any

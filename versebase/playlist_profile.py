@@ -26,7 +26,7 @@ _MOST_ARTISTS = 5
 _MOST_PLAYLISTS = 5
 
 
-def _spread(values: "pd.Series[float]", precision: str) -> str:
+def _spread(values: pd.Series[float], precision: str) -> str:
     low, middle, high = (format(value, precision) for value in values.quantile([0.25, 0.5, 0.75]))
     return f"median {middle}, middle half {low} to {high}"
 

@@ -44,7 +44,7 @@ class HtmlSiteSpider(LyricsSpider):
     site: ClassVar[Site]
 
     @staticmethod
-    def for_site(name: str, site: Site) -> type["HtmlSiteSpider"]:
+    def for_site(name: str, site: Site) -> type[HtmlSiteSpider]:
         attributes = site.model_dump(include={"stance", "delay", "other_hosts"})
         attributes |= {"name": name, "site": site, "home": origin(site.url)}
         return type("SiteSpider", (HtmlSiteSpider,), attributes)

@@ -6,11 +6,9 @@ from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 from etl.annotate.spelling import WORD, standard_word, straighten
-
-Shared = TypeVar("Shared")
 
 ENGLISH = "en"
 
@@ -45,7 +43,7 @@ class SongContext:
     acoustic: Mapping[str, float] = field(default_factory=dict)
 
     @classmethod
-    def from_json(cls, stored: Mapping[str, Any]) -> "SongContext":
+    def from_json(cls, stored: Mapping[str, Any]) -> SongContext:
         """From `lyrics.choices.context`."""
         sections = [Section(*section) for section in stored.get("sections") or ()]
         return cls(stored.get("title"), sections, stored.get("acoustic") or {})
@@ -147,13 +145,13 @@ class Lyric:
     def standard_words(self) -> list[str]:
         return [word for line in self.lines for word in line.standard_words]
 
-    def of_song(self, song: SongContext) -> "Lyric":
+    def of_song(self, song: SongContext) -> Lyric:
         """The same annotation as the words of that song. Several songs may have one text."""
         lyric = copy.copy(self)
         lyric.song = song
         return lyric
 
-    def shared(self, work: Callable[["Lyric"], Shared]) -> Shared:
+    def shared[Shared](self, work: Callable[[Lyric], Shared]) -> Shared:
         """`work(self)`, done once however many families ask for it."""
         if work not in self._shared:
             self._shared[work] = work(self)

@@ -70,13 +70,13 @@ def is_default_pipeline() -> bool:
     return pipeline_version() == _DEFAULT_RELEASE
 
 
-def load_pipeline() -> "Language":
+def load_pipeline() -> Language:
     import spacy
 
     return spacy.load(pipeline_folder(), exclude=["senter"])
 
 
-def _make_doc(pipeline: "Language", line: TokenLine) -> "Doc":
+def _make_doc(pipeline: Language, line: TokenLine) -> Doc:
     from spacy.tokens import Doc
 
     doc = Doc(pipeline.vocab, words=line.forms, spaces=line.spaces)
@@ -85,7 +85,7 @@ def _make_doc(pipeline: "Language", line: TokenLine) -> "Doc":
     return doc
 
 
-def run_pipeline(pipeline: "Language", lines: Sequence[TokenLine]) -> list[Line]:
+def run_pipeline(pipeline: Language, lines: Sequence[TokenLine]) -> list[Line]:
     docs = pipeline.pipe(_make_doc(pipeline, line) for line in lines)
     return [
         Line(

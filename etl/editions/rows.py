@@ -64,7 +64,7 @@ class File:
     def is_chart(self) -> bool:
         return "chart_rank" in self.columns or "chart" in self.columns
 
-    def is_at(self, earlier: "File") -> bool:
+    def is_at(self, earlier: File) -> bool:
         """Whether it was read from where the earlier one was."""
         if self.is_loose and earlier.is_loose:
             folders = PurePath(self.path).parents, PurePath(earlier.path).parents

@@ -103,7 +103,7 @@ class Encoder:
         self._input_names = [entry.name for entry in self._session.get_inputs()]
         self._opening, self._closing = self._tokenizer.encode("").ids
 
-    def _token_sum(self, window: Sequence[int]) -> "NDArray[np.float32]":
+    def _token_sum(self, window: Sequence[int]) -> NDArray[np.float32]:
         import numpy as np
 
         ids = np.array([[self._opening, *window, self._closing]], dtype=np.int64)

@@ -61,7 +61,7 @@ class File:
         return _COMPRESSIONS.get(self.place.suffix.lower())
 
     @contextlib.contextmanager
-    def open(self) -> Iterator["_Content"]:
+    def open(self) -> Iterator[_Content]:
         """Damage ends the content early, and is raised on leaving, so what precedes it is used."""
         with contextlib.ExitStack() as stack:
             stream: IO[bytes]

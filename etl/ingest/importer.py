@@ -180,7 +180,7 @@ def _store_rows(
     connection: Connection,
     reading: Reading,
     account: Account,
-    record_ids: "array[int]",
+    record_ids: array[int],
     spared: set[int],
 ) -> None:
     name = storable(reading.path.resolve().name)
@@ -215,7 +215,7 @@ def _add_files(
     connection: Connection,
     import_id: int,
     reading: Reading,
-    record_ids: "array[int]",
+    record_ids: array[int],
     spared: set[int],
 ) -> None:
     parts = {part.path: part for part, _ in reading.starts}

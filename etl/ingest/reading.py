@@ -52,7 +52,7 @@ def read_records(
         yield item
 
 
-def readings_of(paths: Sequence[Path], options: ImportOptions) -> list["Reading"]:
+def readings_of(paths: Sequence[Path], options: ImportOptions) -> list[Reading]:
     """A reading for each path, but one for many song files of a folder, as from `lyrics/*.txt`."""
     folders: dict[Path, list[Path]] = {}
     for path in paths:

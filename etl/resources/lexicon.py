@@ -7,14 +7,11 @@ import zlib
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from etl.resources.requirements import Unavailable
 from lyricsdb import settings
 from lyricsdb.errors import UserError
-
-Content = TypeVar("Content")
-Value = TypeVar("Value")
 
 GITHUB = "https://raw.githubusercontent.com"
 _GZIP_TRAILER_BYTES = 8
@@ -40,7 +37,7 @@ def _content_crc(path: Path) -> int:
 
 
 @dataclass(frozen=True, eq=False)
-class Lexicon(Generic[Content]):
+class Lexicon[Content]:
     name: str  # also that of the family that needs it
     title: str
     terms: str
@@ -137,7 +134,7 @@ def fetch(lexicon: Lexicon[Any], mirror: str | None = None) -> None:
         shutil.rmtree(staging)
 
 
-def most_specific(entries: Mapping[str, Value], word: str) -> Value | None:
+def most_specific[Value](entries: Mapping[str, Value], word: str) -> Value | None:
     """The entry for the word itself, or else for its longest stem, such as `hear*`."""
     if word in entries:
         return entries[word]

@@ -42,7 +42,7 @@ def _interrupts_postponed() -> Iterator[None]:
 
 
 @contextlib.contextmanager
-def python_process(*arguments: str, **options: Any) -> Iterator["subprocess.Popen[str]"]:
+def python_process(*arguments: str, **options: Any) -> Iterator[subprocess.Popen[str]]:
     """Ctrl-C reaches this process alone, and the child ends with the block."""
     with contextlib.ExitStack() as stack:
         with interrupts_held():

@@ -35,7 +35,7 @@ def named_database() -> str | None:
     return _choices().get("db") or settings.database_name()
 
 
-def chosen_database(default: str | None = None) -> "Database":
+def chosen_database(default: str | None = None) -> Database:
     """The running command's database. Commands hand it, or a connection to it, to all below."""
     from lyricsdb.database import Database
 
@@ -141,7 +141,7 @@ def run_command(command: click.Command, name: str) -> NoReturn:
             path = error.ctx.command_path if error.ctx else name
             click.echo(f"Error: {error.format_message()}\nSee `{path} --help`.", err=True)
         sys.exit(error.exit_code)
-    except (click.Abort, KeyboardInterrupt):
+    except click.Abort, KeyboardInterrupt:
         click.echo("Stopped. Run the same command to go on.", err=True)
         sys.exit(_INTERRUPTED)
     except Exception as error:

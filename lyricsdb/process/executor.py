@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 import threadpoolctl
@@ -19,10 +19,6 @@ from lyricsdb.errors import UserError
 from lyricsdb.process.children import interrupts_held
 from lyricsdb.process.command import collect_seldom
 from lyricsdb.process.terminal import note
-
-Batch = TypeVar("Batch")
-Result = TypeVar("Result")
-Command = TypeVar("Command", bound=Callable[..., Any])
 
 _RESTARTS = 3
 _ONE_THREAD = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
@@ -44,7 +40,7 @@ class Workers:
         return os.cpu_count() or 1
 
 
-def worker_options(command: Command) -> Callable[..., Any]:
+def worker_options[Command: Callable[..., Any]](command: Command) -> Callable[..., Any]:
     """Add `--workers` and `--scheduler`; the command receives them as `workers: Workers`."""
 
     @click.option(
@@ -102,14 +98,14 @@ def _dask_pool(address: str) -> Iterator[tuple[Executor, int]]:
         yield client.get_executor(pure=False), sum(client.nthreads().values())
 
 
-def _in_worker(work: Callable[[Batch], Result], batch: Batch) -> Result:
+def _in_worker[Batch, Result](work: Callable[[Batch], Result], batch: Batch) -> Result:
     # There is already a process for each core, and threads would change the order of sums.
     os.environ.update(_ONE_THREAD)
     threadpoolctl.threadpool_limits(1)
     return work(batch)
 
 
-def run_batches(
+def run_batches[Batch, Result](
     work: Callable[[Batch], Result], batches: Iterable[Batch], workers: Workers | None = None
 ) -> Iterator[Result]:
     """Yield `work(batch)` for each batch, in the order in which they finish.
@@ -148,7 +144,7 @@ def run_batches(
     )
 
 
-def _feed(
+def _feed[Batch, Result](
     executor: Executor,
     in_flight: int,
     task: Callable[[Batch], Result],

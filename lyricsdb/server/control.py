@@ -28,7 +28,7 @@ def _is_listening() -> bool:
     with socket.socket(socket.AF_UNIX) as probe:
         try:
             probe.connect(str(cluster.socket_folder() / f".s.PGSQL.{_status_lines()[3]}"))
-        except (IndexError, FileNotFoundError, ConnectionRefusedError):
+        except IndexError, FileNotFoundError, ConnectionRefusedError:
             return False
     return True
 
@@ -39,14 +39,14 @@ def _is_ours(process: psutil.Process) -> bool:
         return process.name() == "postgres" and cluster.data_folder().samefile(process.cwd())
     except psutil.AccessDenied:  # in a container, even root cannot look into the server's process
         return _status_lines()[:1] == [str(process.pid)] and _is_listening()
-    except (psutil.Error, OSError):
+    except psutil.Error, OSError:
         return False
 
 
 def _postmaster() -> psutil.Process | None:
     try:
         process = psutil.Process(int(_status_lines()[0]))
-    except (IndexError, ValueError, psutil.Error):
+    except IndexError, ValueError, psutil.Error:
         return None
     return process if _is_ours(process) else None
 

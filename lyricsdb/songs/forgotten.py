@@ -55,7 +55,7 @@ class Forgotten:
     hashes: frozenset[int] = frozenset()
 
     @classmethod
-    def of(cls, connection: Connection) -> "Forgotten":
+    def of(cls, connection: Connection) -> Forgotten:
         return cls(
             frozenset(row[0] for row in connection.execute("select hash from raw.forgotten"))
         )

@@ -92,24 +92,24 @@ class Traits:
         text = [mark("words", " ".join(sorted(self.vocabulary)))] if self.sung else []
         return [*album, *(mark("id", known) for known in self.ids), *text]
 
-    def has_other_words(self, other: "Traits") -> bool:
+    def has_other_words(self, other: Traits) -> bool:
         if self.lyrics == other.lyrics or not (self.sung and other.sung):
             return False
         return overlap(self.bigrams, other.bigrams) < SAME_SONG_OVERLAP
 
-    def has_other_wording(self, other: "Traits") -> bool:
+    def has_other_wording(self, other: Traits) -> bool:
         if self.lyrics == other.lyrics or not (self.sung and other.sung):
             return False
         return self.vocabulary != other.vocabulary
 
-    def has_other_album(self, other: "Traits") -> bool:
+    def has_other_album(self, other: Traits) -> bool:
         return bool(self.album_key and other.album_key) and self.album_key != other.album_key
 
-    def has_other_id(self, other: "Traits") -> bool:
+    def has_other_id(self, other: Traits) -> bool:
         is_comparable = self.source == other.source and self.source not in _UPLOAD_SITES
         return is_comparable and bool(self.ids and other.ids) and not self.shares_id(other)
 
-    def shares_id(self, other: "Traits") -> bool:
+    def shares_id(self, other: Traits) -> bool:
         return not set(self.ids).isdisjoint(other.ids)
 
 

@@ -74,7 +74,7 @@ class Refiler:
             self._steps.append((rule, old, new))
 
     @classmethod
-    def of(cls, connection: Connection) -> "Refiler":
+    def of(cls, connection: Connection) -> Refiler:
         rows = connection.execute(
             f"select {', '.join(Rule._fields)} from raw.edits "
             "where not is_undone and (kind = 'split' or new_artist is not null) order by edit_id"

@@ -22,7 +22,7 @@ def _tidy(cell: str) -> str:
     return re.sub(r"^(-?\d+)\.0$", r"\1", spelled)
 
 
-def _numbers(cells: "pd.Series[str]") -> "pd.Series[float]":
+def _numbers(cells: pd.Series[str]) -> pd.Series[float]:
     """NaN for what is no number. 1,234 is over a thousand, unless other cells rule that out."""
     distinct = cells.unique()
     decimal_comma = has_decimal_comma(distinct)
@@ -37,7 +37,7 @@ def is_quantity(labels: pd.DataFrame) -> bool:
     return pd.api.types.is_numeric_dtype(labels["label"])
 
 
-def read_labels(cells: "pd.Series[str]", name: str) -> pd.Series:
+def read_labels(cells: pd.Series[str], name: str) -> pd.Series:
     """Numbers if the cells are a quantity, or else class names. Cells without a value go."""
     cells = cells.map(_tidy).astype(str)
     absent = cells.str.casefold().isin(NO_VALUE)

@@ -22,18 +22,18 @@ class Memberships:
     digest: str
 
     def songs_of(self, playlist: int) -> Array:
-        return np.sort(self.members[[playlist]].indices)
+        return np.sort(np.asarray(self.members[[playlist]].indices))
 
-    def keep(self, playlists: list[int]) -> "Memberships":
+    def keep(self, playlists: list[int]) -> Memberships:
         names = [self.names[playlist] for playlist in playlists]
         return replace(self, names=names, members=self.members[playlists])
 
-    def within(self, corpus: Corpus) -> "Memberships":
+    def within(self, corpus: Corpus) -> Memberships:
         """The same playlists, among some of the songs."""
         members = self.members[:, self.corpus.rows_of(corpus.song_ids)]
         return replace(self, corpus=corpus, members=members)
 
-    def of_songs(self, names: list[str], songs: list[Array]) -> "Memberships":
+    def of_songs(self, names: list[str], songs: list[Array]) -> Memberships:
         """Other playlists in the same corpus."""
         starts = np.cumsum([0, *map(len, songs)])
         parts = (np.ones(starts[-1], np.float32), np.concatenate(songs), starts)

@@ -180,7 +180,7 @@ class Encoder:
     artefacts: Array
 
     @classmethod
-    def of(cls, corpus: Corpus) -> "Encoder":
+    def of(cls, corpus: Corpus) -> Encoder:
         return cls(Inputs.of(corpus), _artefacts(corpus))
 
     def columns(self, feature_set: str, trained: Array, *, quantity: bool = False) -> Matrix:
@@ -209,7 +209,7 @@ class Encoder:
         known, asked = columns[trained], columns[np.flatnonzero(tested)]
         return fit_and_predict(contender.classifier, known, labels[trained], asked, seed)
 
-    def for_baselines(self, rows: Array) -> "Encoder":
+    def for_baselines(self, rows: Array) -> Encoder:
         """Keeps only these songs' terms, so that a small task is cheap in a large corpus."""
         terms = self.inputs.terms.take(rows)
         used = np.unique(terms.counts.indices)

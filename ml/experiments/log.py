@@ -126,7 +126,7 @@ class Run:
         """One that is listed, and whose file loads."""
         try:
             load_model(self.model_file)
-        except (UserError, FileNotFoundError):
+        except UserError, FileNotFoundError:
             return False
         query = "select exists (select from ml.models where run_id = %s)"
         return bool(scalar(self.connection, query, [self.run_id]))

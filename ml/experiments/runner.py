@@ -7,7 +7,7 @@ folds are not in ml.folds. Whatever sums up the units commits together with the 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
 import psutil
 
@@ -22,7 +22,6 @@ from ml.experiments.contenders import Encoder
 from ml.experiments.log import Run, marts_digest, open_run
 from ml.model.storage import save_model
 
-Key = TypeVar("Key")
 # A function with its arguments, which can be sent to a worker.
 Job = Callable[[], Any]
 
@@ -94,12 +93,12 @@ def _tell_skips(skips: Skips) -> None:
         note(f"Left out {', '.join(names[:_MOST_NAMED])}{more}: {reason}.")
 
 
-def _call(batch: tuple[Key, Job]) -> tuple[Key, Any]:
+def _call[Key](batch: tuple[Key, Job]) -> tuple[Key, Any]:
     key, job = batch
     return key, job()
 
 
-def run_jobs(
+def run_jobs[Key](
     jobs: Iterable[tuple[Key, Job]], count: int, workers: Workers, *, work: int, songs: int
 ) -> Iterator[tuple[Key, Any]]:
     """Results as they come. A job is made only when a worker is free, and holds up to `songs`."""

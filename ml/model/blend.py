@@ -57,7 +57,7 @@ class Blend:
     weights: dict[str, Linear]
 
     @classmethod
-    def fit(cls, evidence: Evidence, weigh: Weigh) -> "Blend":
+    def fit(cls, evidence: Evidence, weigh: Weigh) -> Blend:
         weights = {}
         for view in views([name for name in evidence if name not in OF_LYRICS]):
             rows, stacked = _gather(evidence, view)

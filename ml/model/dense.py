@@ -33,7 +33,7 @@ class Ranks:
     quantiles: Array
 
     @classmethod
-    def fit(cls, values: Array) -> "Ranks":
+    def fit(cls, values: Array) -> Ranks:
         ordered = np.sort(values, axis=0)  # NaN sorts last
         places = (_QUANTILES[:, None] * np.isfinite(values).sum(axis=0)).astype(int)
         return cls(np.take_along_axis(ordered, places, axis=0).T.copy())
@@ -60,7 +60,7 @@ class Kernel:
     whitening: Array
 
     @classmethod
-    def fit(cls, points: Array) -> "Kernel":
+    def fit(cls, points: Array) -> Kernel:
         centre = points.mean(axis=0)
         scale = 1 / (float(points.var(axis=0).sum()) ** 0.5 or 1)
         chosen = np.random.default_rng(0).permutation(len(points))[:_LANDMARKS]

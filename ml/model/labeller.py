@@ -69,7 +69,7 @@ class Steps:
     polynomials: Array
 
     @classmethod
-    def fit(cls, labels: Array) -> "Steps":
+    def fit(cls, labels: Array) -> Steps:
         quantiles = np.quantile(labels, (np.arange(_STEPS) + 0.5) / _STEPS, method="nearest")
         values, counts = np.unique(quantiles, return_counts=True)
         ranks = (2 * counts.cumsum() - counts) / _STEPS - 1

@@ -34,7 +34,7 @@ class Terms:
     # How often each column of `counts` holds each character n-gram. Pairs hold none.
     spelling: Matrix
 
-    def take(self, rows: Array) -> "Terms":
+    def take(self, rows: Array) -> Terms:
         return replace(self, counts=self.counts[rows])
 
 
@@ -99,7 +99,7 @@ class TfIdf:
     idf: Array
 
     @classmethod
-    def fit(cls, terms: Terms, *, of_characters: bool = False, pairs: bool = True) -> "TfIdf":
+    def fit(cls, terms: Terms, *, of_characters: bool = False, pairs: bool = True) -> TfIdf:
         keys = terms.character_keys if of_characters else terms.keys
         songs = np.zeros(len(keys), np.int64)
         for part in _in_parts(terms.counts):

@@ -41,7 +41,7 @@ class Pairs:
     songs: Array
     playlists: Array
 
-    def take(self, rows: Array) -> "Pairs":
+    def take(self, rows: Array) -> Pairs:
         return Pairs(self.songs[rows], self.playlists[rows])
 
 

@@ -26,7 +26,7 @@ class Estimate:
     whole: Array
     without: Array
 
-    def __getitem__(self, cell: int) -> "Estimate":
+    def __getitem__(self, cell: int) -> Estimate:
         return Estimate(self.whole[cell], self.without[cell])
 
     def error(self) -> tuple[float, int]:

@@ -9,7 +9,7 @@ from scipy import special
 SAME_THING = 0.8
 
 
-def group_means(values: "pd.Series[float]", groups: "pd.Series[int]") -> pd.DataFrame:
+def group_means(values: pd.Series[float], groups: pd.Series[int]) -> pd.DataFrame:
     """Each group's size, and its mean (`value`) with Student's 95% interval (`low`, `high`)."""
     grouped = values.astype(float).groupby(groups)
     size, mean = grouped.count(), grouped.mean()
@@ -17,14 +17,14 @@ def group_means(values: "pd.Series[float]", groups: "pd.Series[int]") -> pd.Data
     return pd.DataFrame({"size": size, "value": mean, "low": mean - margin, "high": mean + margin})
 
 
-def mean_z_scores(values: pd.DataFrame, groups: "pd.Series[str]") -> pd.DataFrame:
+def mean_z_scores(values: pd.DataFrame, groups: pd.Series[str]) -> pd.DataFrame:
     """Each group's mean of each column, in standard deviations from the mean of all rows."""
     return ((values - values.mean()) / values.std()).groupby(groups).mean()
 
 
 def separating_features(
-    values: pd.DataFrame, groups: "pd.Series[str]", families: Mapping[str, str], most: int
-) -> "pd.Series[float]":
+    values: pd.DataFrame, groups: pd.Series[str], families: Mapping[str, str], most: int
+) -> pd.Series[float]:
     """Kruskal-Wallis epsilon squared of the best features, without those that repeat a better.
 
     One from each family, or else counts that all follow length would fill the list.

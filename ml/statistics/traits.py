@@ -93,7 +93,7 @@ def word_traits(has_word: Matrix, shares: Array, artists: Array, rows: Array) ->
     p_values = stats.binom.sf(counts[places] - 1, len(rows), shares[places].clip(0, 1))
     testable = (shares * len(artists) >= FEWEST_ARTISTS_A_WORD).sum()
     order = np.argsort(p_values, kind="stable")
-    limits = _FALSE_DISCOVERY_RATE * np.arange(1, len(order) + 1) / max(testable, 1)
+    limits = _FALSE_DISCOVERY_RATE * np.arange(1, len(order) + 1) / max(int(testable), 1)
     passed = np.flatnonzero(p_values[order] <= limits)
     best = order[: min(_MOST, passed.max(initial=-1) + 1)]
     here, traits = present.mean(axis=0), []

@@ -47,7 +47,7 @@ class Scale:
     spans: Array
 
     @classmethod
-    def fit(cls, values: Array) -> "Scale":
+    def fit(cls, values: Array) -> Scale:
         lows, highs = np.fmin.reduce(values), np.fmax.reduce(values)
         kept = np.flatnonzero(highs > lows)
         return cls(kept, np.nanmean(values[:, kept], axis=0), lows[kept], (highs - lows)[kept])

@@ -17,7 +17,7 @@ from ml.theses.wurzinger.cases import load_cases
 from tests.ml import running
 from versebase.cli import versebase
 from versebase.dbt_runner import run_dbt
-from versebase.pipeline import run_small_presets, small_form
+from versebase.pipeline import run_small_presets
 from versebase.results import print_run
 
 SMALL = {

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 _REBUILD = "`versebase run` brings the marts up to date."
 
 
-def _tell(entry: "Entry") -> None:
+def _tell(entry: Entry) -> None:
     from lyricsdb.process.terminal import note, out, printable
 
     out.print(printable(f"Edit {entry.id}: {entry.kind} {entry.summary}."), soft_wrap=True)
@@ -104,7 +104,7 @@ def split(artist: str, title: str | None, **picks: str | None) -> None:
             _tell(split_song(connection, artist, title, **picks))
 
 
-def _confirm(erasure: "Erasure") -> None:
+def _confirm(erasure: Erasure) -> None:
     from lyricsdb.process.terminal import printable
 
     question = f"This erases {erasure.subject} for good: {len(erasure.rows):,} stored rows."

@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from ml.model.importance import Importance
 
 
-def _describe(traits: Sequence["Importance"], meanings: Mapping[str, str]) -> str:
+def _describe(traits: Sequence[Importance], meanings: Mapping[str, str]) -> str:
     if not traits:
         return "No single feature or word sets this playlist apart by more than chance would."
     lines = ["What holds it together, in standard deviations from the average song:"]

@@ -20,7 +20,7 @@ layer_option = click.option(
 )
 
 
-def write_songs(songs: Sequence["Explanation"], kinds: Sequence[str], *, html: bool) -> None:
+def write_songs(songs: Sequence[Explanation], kinds: Sequence[str], *, html: bool) -> None:
     from versebase.explain.explanation import layers_of
     from versebase.explain.page import songs_page
     from versebase.explain.terminal import print_song

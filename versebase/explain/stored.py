@@ -71,7 +71,7 @@ def _evidence(connection: Connection, text_id: int) -> dict[str, list[Span]]:
     }
 
 
-def standings(own: "pd.Series[float]", others: pd.DataFrame) -> pd.DataFrame:
+def standings(own: pd.Series[float], others: pd.DataFrame) -> pd.DataFrame:
     """Each feature's value, median, percentile and distance, as `Value` defines them."""
     others = others.loc[:, others.count() >= _FEWEST_COMPARED]
     mine = own[others.columns].astype(float)

@@ -15,6 +15,7 @@ from lyricsdb.database import Database
 from lyricsdb.freshness import current_marts
 from lyricsdb.outputs import check_destination, drafting
 from lyricsdb.songs.identity import song_id
+from ml.names import TASKS
 from versebase.demo import demo_songs
 from versebase.pages import Part, Text, render
 from versebase.report.corpus import catalogue, corpus, provenance
@@ -23,10 +24,7 @@ from versebase.report.genres import genres
 from versebase.report.playlists import playlists
 from versebase.report.popularity import popularity
 from versebase.report.years import years
-from versebase.results.runs import (
-    TASKS,
-    latest_runs,
-)
+from versebase.results.runs import latest_runs
 from versebase.tables import Column, Table
 
 _DEMO_NOTICE = (

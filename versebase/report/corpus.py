@@ -61,7 +61,7 @@ def _funnel_table(steps: list[Step]) -> Table:
     )
 
 
-def _counts_by(connection: Connection, column: str, step: int, top: int) -> "pd.Series[int]":
+def _counts_by(connection: Connection, column: str, step: int, top: int) -> pd.Series[int]:
     query = f"""
         select least({column}, %(top)s) / %(step)s * %(step)s as bin, count(*) as songs
         from marts.training_songs where {column} is not null

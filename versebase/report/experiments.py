@@ -7,6 +7,7 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import printable
+from ml.names import BY_SIZE, PRESETS
 from versebase.pages import Figure, Panel, Part, Text
 from versebase.report import figures
 from versebase.results.experiments import (
@@ -16,7 +17,7 @@ from versebase.results.experiments import (
     target_table,
     verdict,
 )
-from versebase.results.runs import BY_SIZE, METRIC_NAMES, PRESETS, PROTOCOL_NAMES, Run, Scores
+from versebase.results.runs import METRIC_NAMES, PROTOCOL_NAMES, Run, Scores
 from versebase.results.theses import accuracy_by_size, preset_tables, preset_title
 
 _MOST_CLASSES_DRAWN, _MOST_MODELS_DRAWN = 14, 16

@@ -72,7 +72,7 @@ def _as_panel(title: str, axes: Axes, figure: Figure) -> Panel:
     return Panel(title, stream.getvalue(), width, height)
 
 
-def _panel(
+def _panel[**Arguments](
     draw: Callable[Concatenate[Axes, Arguments], None],
 ) -> Callable[Concatenate[str, Arguments], Panel]:
     """Turn a function that draws on axes into one that takes a title and returns a panel."""
@@ -119,7 +119,7 @@ def _row_labels(axes: Axes, names: Sequence[str]) -> None:
 
 
 @_panel
-def histogram(axes: Axes, counts: "pd.Series[int]", step: int, unit: str) -> None:
+def histogram(axes: Axes, counts: pd.Series[int], step: int, unit: str) -> None:
     """`counts` is indexed by the lower ends of bins that are `step` wide."""
     offset = 0 if step == 1 else step / 2
     axes.bar(counts.index.to_numpy() + offset, counts, width=step * 0.85, color=_BLUE)
@@ -231,7 +231,7 @@ def calibration(axes: Axes, bins: pd.DataFrame, unit: str) -> None:
 
 
 @_panel
-def ecdf(axes: Axes, series: Mapping[str, "pd.Series[float]"]) -> None:
+def ecdf(axes: Axes, series: Mapping[str, pd.Series[float]]) -> None:
     # The longest tail would squeeze the curves into a corner.
     end = max(float(values.quantile(0.99, "higher")) for values in series.values())
     for (name, values), (colour, _), line in zip(series.items(), _LOOKS, ("-", "--"), strict=True):

@@ -14,11 +14,7 @@ from versebase.pages.measures import MEASURES, measure_column
 from versebase.pages.values import varying_features
 from versebase.report import figures
 from versebase.report.experiments import comparison, experiments, not_trained
-from versebase.results.runs import (
-    PROTOCOL_NAMES,
-    Run,
-    Scores,
-)
+from versebase.results.runs import PROTOCOL_NAMES, Run, Scores
 from versebase.tables import Column, Estimate, Table
 
 _MOST_LISTED, _MOST_DRAWN, _MOST_DOTS = 300, 20, 1_500

@@ -10,9 +10,7 @@ from versebase.pages import Figure, Part, Text
 from versebase.pages.values import read_values, varying_features
 from versebase.report import figures
 from versebase.report.experiments import experiments, not_trained
-from versebase.results.runs import (
-    Run,
-)
+from versebase.results.runs import Run
 from versebase.results.theses import TOP_AGAINST_OTHERS
 from versebase.tables import Column, Estimate, Table
 

@@ -14,9 +14,7 @@ from versebase.pages.measures import MEASURES, measure_column
 from versebase.pages.values import read_values
 from versebase.report import figures
 from versebase.report.experiments import experiments, not_trained
-from versebase.results.runs import (
-    Run,
-)
+from versebase.results.runs import Run
 from versebase.tables import Column, Estimate, Table
 
 # Fewer songs give an interval so wide that it would flatten the other points.
@@ -26,7 +24,7 @@ _LENGTH = "token_count"
 _VIEWS = {"year": "marts.feature_trends", "decade": "marts.decade_trends"}
 
 
-def _period(years: "pd.Series[int]") -> str | None:
+def _period(years: pd.Series[int]) -> str | None:
     """Years where they have songs enough, else decades; None if there is no series to draw."""
     yearly, decades = years.value_counts(), (years // 10).value_counts()
     by_year, by_decade = ((songs >= _FEWEST_SONGS).sum() > 1 for songs in (yearly, decades))

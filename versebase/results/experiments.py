@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import pandas as pd
 
 from lyricsdb.connection import Connection
+from ml.names import ALL
 from versebase.results.runs import (
-    ALL,
     ARTEFACTS,
     CHANCE,
     LYRICS_ALONE,

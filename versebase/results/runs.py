@@ -1,4 +1,4 @@
-"""Runs and their scores, read back from the log. Only this module of `results` imports `ml`."""
+"""Runs and their scores, read back from the log."""
 
 import dataclasses
 import datetime
@@ -10,13 +10,9 @@ from psycopg.rows import class_row
 
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
-from ml.labels import ALL as ALL
-from ml.options import TASKS as TASKS
-from ml.runlog import DEFAULT, marts_digest
-from ml.theses.presets import BY_METRIC as BY_METRIC
-from ml.theses.presets import BY_SIZE as BY_SIZE
-from ml.theses.presets import PRESETS as PRESETS
-from ml.theses.presets import PresetOptions
+from ml.data.options import Options
+from ml.experiments.log import marts_digest
+from ml.names import ALL, DEFAULT, TASKS
 from versebase.tables import Estimate
 
 PROTOCOL_NAMES = {"strict": "By artist (strict)", "thesis": "Random folds (thesis)"}
@@ -73,7 +69,7 @@ class Run:
     @property
     def options(self) -> str:
         """The settings that differ from the defaults."""
-        usual = PresetOptions(self.task, preset=self.preset, embeddings=not self.preset).settings()
+        usual = Options.of(self.task, preset=self.preset).settings()
         changed = {
             name: ", ".join(map(str, value)) if isinstance(value, list) else value
             for name, value in sorted(self.settings.items())
@@ -188,5 +184,5 @@ class Scores:
         assert self.default is not None
         wanted = {"protocol": protocol, "metric": metric, **self.default._asdict()}
         chosen = (self.frame[list(wanted)] == list(wanted.values())).all(axis=1)
-        rows = self.frame[chosen & (self.frame["target"] != ALL)]
+        rows: pd.DataFrame = self.frame[chosen & (self.frame["target"] != ALL)]
         return rows.sort_values(["song_count", "target"], ascending=[False, True])

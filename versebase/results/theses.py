@@ -7,13 +7,10 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import counted
+from ml.names import ALL, BY_METRIC, BY_SIZE, PRESETS
 from versebase.results.runs import (
-    ALL,
     BASELINE_SETS,
-    BY_METRIC,
-    BY_SIZE,
     CLASSIFIER_NAMES,
-    PRESETS,
     PROTOCOL_NAMES,
     Model,
     Run,

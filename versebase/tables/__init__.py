@@ -79,9 +79,7 @@ class Table:
     marks_highest: bool = False
 
     @classmethod
-    def of_frame(
-        cls, caption: str, columns: Mapping[str, Column], frame: "pd.DataFrame"
-    ) -> "Table":
+    def of_frame(cls, caption: str, columns: Mapping[str, Column], frame: pd.DataFrame) -> Table:
         """`columns` is keyed by the frame's names for them."""
         cells = frame[list(columns)].astype(object)
         rows = cells.mask(cells.isna(), None).to_numpy().tolist()

@@ -25,7 +25,7 @@ _SIZES = (0, 1, 2, 3, 3, 5)
 
 @dataclass(slots=True, eq=False)
 class Entity:
-    mentions: list["Mention"] = field(default_factory=list)
+    mentions: list[Mention] = field(default_factory=list)
     pronoun: str = ""  # he, she, it or they, once it has been called so
 
 

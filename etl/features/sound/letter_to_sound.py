@@ -35,7 +35,7 @@ class Model:
         np.savez_compressed(file, allow_pickle=False, sounds=sounds, **layers)
 
     @classmethod
-    def load(cls, file: Path) -> "Model":
+    def load(cls, file: Path) -> Model:
         with np.load(file, allow_pickle=False) as stored:
             layers = [stored[f"layer{n}"].astype(np.float32) for n in range(len(stored) - 1)]
             sounds = [tuple(phones.split()) for phones in stored["sounds"].tolist()]

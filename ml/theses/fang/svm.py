@@ -65,7 +65,7 @@ class ValuesAndNgrams:
     ngrams: list[Matrix]
     labels: Array
 
-    def take(self, rows: Array) -> "ValuesAndNgrams":
+    def take(self, rows: Array) -> ValuesAndNgrams:
         ngrams = [part[rows] for part in self.ngrams]
         return ValuesAndNgrams(self.values[rows], ngrams, self.labels[rows])
 
@@ -94,7 +94,7 @@ class Encoding:
     scale: Scale
 
     @classmethod
-    def fit(cls, songs: ValuesAndNgrams, classes: Sequence[int]) -> "Encoding":
+    def fit(cls, songs: ValuesAndNgrams, classes: Sequence[int]) -> Encoding:
         vocabulary = [top_ngrams(counts, songs.labels, classes) for counts in songs.ngrams]
         return cls(vocabulary, Scale.fit(songs.columns(vocabulary)))
 

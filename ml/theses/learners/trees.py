@@ -40,7 +40,7 @@ class Tree(NamedTuple):
     # Estimated errors on new rows.
     errors: float
     cut: Cut | None = None
-    branches: tuple["Tree", ...] = ()
+    branches: tuple[Tree, ...] = ()
 
     def counts_for(self, row: Array) -> Counts:
         node = self

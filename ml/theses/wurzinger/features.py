@@ -52,7 +52,7 @@ class ValuesAndBags:
     # The first column of `counts` of each model but the first.
     model_starts: Array
 
-    def take(self, rows: Array) -> "ValuesAndBags":
+    def take(self, rows: Array) -> ValuesAndBags:
         return ValuesAndBags(self.values[rows], self.counts[rows], self.model_starts)
 
 
