@@ -27,7 +27,7 @@ from lyricsdb.process.executor import Workers
 from lyricsdb.process.terminal import print_table
 from ml.api.training import run_experiment
 from ml.data.options import Options
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 from versebase.results import print_run
 
 CORPORA = {

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from etl.annotate.lyric import ENGLISH, SongContext
-from etl.clean.cleaner import Cleaned, clean
+from etl.clean.cleaner import Cleaned, clean_row
 from etl.clean.limits import RAW_CHARACTERS
 from etl.compute import Computed, Failure, annotate_each, compute, undefined
 from etl.family import Family, Span
@@ -24,6 +24,7 @@ class Given:
     artist: str | None = None
     title: str | None = None
     acoustic: Mapping[str, float] = field(default_factory=dict)
+    is_instrumental: bool | None = None
 
 
 @dataclass
@@ -44,7 +45,7 @@ class Analysis:
 
 def _prepare(given: Given, cleaning: bool) -> Analysis:
     if cleaning:
-        cleaned = clean(given.text, artist=given.artist, title=given.title)
+        cleaned = clean_row(given.text, given.artist, given.title, given.is_instrumental)
         return Analysis(cleaned.status, cleaned.reason, cleaned.text, cleaned)
     if len(given.text) > RAW_CHARACTERS:
         return Analysis("failed", f"longer than {RAW_CHARACTERS:,} characters", "")
@@ -83,9 +84,8 @@ def analyze_texts(
         for entry in installed_families()
         if entry.version and (families is None or entry.family.name in families)
     ]
-    waiting = iter(texts)
     told: set[str] = set()
-    while batch := list(itertools.islice(waiting, _BATCH_SIZE)):
+    for batch in itertools.batched(texts, _BATCH_SIZE, strict=False):
         analyses = [_prepare(given, cleaning) for given in batch]
         usable = [pair for pair in zip(batch, analyses, strict=True) if pair[1].status == "ok"]
         lyrics = annotate_each([analysis.text for _, analysis in usable])

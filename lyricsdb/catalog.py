@@ -36,6 +36,14 @@ class Members(NamedTuple):
     others: set[str]
 
 
+def named(catalog: pd.DataFrame, *names: str) -> npt.NDArray[Any]:
+    """Marks the features that have one of these names, or whose family or set has."""
+    wanted = {name.strip().lower() for name in names}
+    rows = catalog[["name", "family", "feature_sets"]].to_numpy()
+    known = ((name, family, *map(str.lower, sets)) for name, family, sets in rows)
+    return np.array([not wanted.isdisjoint(own) for own in known], bool)
+
+
 def resolve(
     catalog: pd.DataFrame,
     *expressions: str,
@@ -47,14 +55,10 @@ def resolve(
     `unions` has further names, in capitals, for several of those. `others` are the lower-case
     names of what the caller has beside the catalogue, such as `tfidf`.
     """
-    names = [
-        {"all", name, family, *(label.lower() for label in sets)}
-        for name, family, sets in catalog[["name", "family", "feature_sets"]].to_numpy()
-    ]
     members = Members(np.zeros(len(catalog), bool), set())
     given = (part.strip() for expression in expressions for part in expression.split("+"))
     for part in (part for name in given for part in (unions or {}).get(name.upper(), [name])):
-        marks = np.array([part.lower() in known for known in names], bool)
+        marks = named(catalog, part) | (part.lower() == "all")
         members.features[marks] = True
         if part.lower() in others:
             members.others.add(part.lower())

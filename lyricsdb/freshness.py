@@ -168,9 +168,6 @@ def current_marts(connection: Connection, installed: Mapping[str, str]) -> Itera
 
     While an ETL runs, that is the state of the last complete marts.
     """
-    if connection.info.transaction_status == psycopg.pq.TransactionStatus.INTRANS:
-        yield  # within another such block
-        return
     with shared(connection, _MARTS), contextlib.ExitStack() as stack:
         is_etl_running = _open_reading(connection, stack)
         if reason := staleness(connection, None if is_etl_running else installed):

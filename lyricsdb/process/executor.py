@@ -33,11 +33,7 @@ class Workers:
 
     @property
     def processes(self) -> int:
-        if self.count:
-            return self.count
-        if hasattr(os, "sched_getaffinity"):
-            return len(os.sched_getaffinity(0))
-        return os.cpu_count() or 1
+        return self.count or os.process_cpu_count() or 1
 
 
 def worker_options[Command: Callable[..., Any]](command: Command) -> Callable[..., Any]:
@@ -69,13 +65,11 @@ def _start_worker() -> None:
 
 @contextlib.contextmanager
 def _local_pool(size: int) -> Iterator[tuple[Executor, int]]:
-    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool, size
     except BaseException:
-        for worker in set(multiprocessing.active_children()) - others:
-            worker.kill()
+        pool.kill_workers()
         raise
     finally:
         pool.shutdown(cancel_futures=True)

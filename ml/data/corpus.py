@@ -17,7 +17,6 @@ from lyricsdb.frames import read_frame
 from lyricsdb.freshness import built_versions
 from ml.arrays import Array
 
-EMBEDDING = "embedding"
 # Words a minute need the recording's length, which a file of lyrics alone does not give.
 AUDIO_FAMILIES = ("acoustic", "pace")
 _SONGS_A_QUERY = 5_000

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from lyricsdb.catalog import read_catalog, read_families
+from lyricsdb.catalog import named, read_catalog, read_families
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
@@ -100,11 +100,9 @@ class Loader:
     def corpus(self, song_ids: Iterable[int]) -> Corpus:
         """A family that default models do not read is there only if a --set names some of it."""
         families = read_families(self.connection)
-        unread = set(families.index[~families["in_default_models"]])
-        named = {part.strip() for part in "+".join(self.options.selection.sets).lower().split("+")}
-        for row in read_catalog(self.connection).to_dict("records"):
-            if named & {row["name"], row["family"], *map(str.lower, row["feature_sets"])}:
-                unread.discard(row["family"])
+        catalog = read_catalog(self.connection)
+        asked = catalog["family"][named(catalog, *"+".join(self.options.selection.sets).split("+"))]
+        unread = set(families.index[~families["in_default_models"]]).difference(asked)
         vectors = self.options.embeddings
         return load_corpus(self.connection, song_ids, vectors=vectors, without=unread)
 
@@ -132,13 +130,13 @@ class Loader:
         """
         query = self.options.selection.label_query or ""
         words = {self.options.task.lower(), *re.findall(r"\w+", query.lower())}
-        named = corpus.catalog[corpus.catalog["name"].isin(words)]
-        families = set(named["family"])
+        sources = corpus.catalog[corpus.catalog["name"].isin(words)]
+        families = set(sources["family"])
         if not families:
             return corpus
         if families.intersection(AUDIO_FAMILIES):
             families.update(AUDIO_FAMILIES)
-        reason = f"the label comes from {', '.join(named['name'])}"
+        reason = f"the label comes from {', '.join(sources['name'])}"
         self.skips.extend((f"the {family} features", reason) for family in sorted(families))
         values = np.where(corpus.of_families(families), np.float32("nan"), corpus.values)
         vectors = {name: its for name, its in corpus.vectors.items() if name not in families}

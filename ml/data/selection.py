@@ -14,6 +14,7 @@ from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from ml.data.labels import read_labels
+from ml.names import TASKS
 
 VIEWS = {
     "genre": "marts.training_genres",
@@ -38,7 +39,7 @@ class Selection:
     where: str | None = None
     # Expressions such as `LX+DR`. None at all means every feature.
     sets: tuple[str, ...] = ()
-    # One of `VIEWS`, an acoustic value, an imported column, or a name for what the query gives.
+    # A key or value of `VIEWS`, an acoustic value, an imported column, or a name for the query's.
     label: str | None = None
     label_query: str | None = None
     # These stand in for the dbt vars of the same names.
@@ -68,7 +69,7 @@ class Selection:
         assert self.label is not None
         if self.label_query:
             labels = _as_labels(_queried(connection, self.label_query), self.label)
-        elif view := VIEWS.get(self.label.lower()):
+        elif view := _view_of(connection, self.label):
             labels = self._from_view(connection, view)
         else:
             labels = _as_labels(_imported_column(connection, self.label), self.label)
@@ -87,6 +88,17 @@ class Selection:
 def has_label(connection: Connection, name: str) -> bool:
     """Whether any usable song has this one of `VIEWS`."""
     return bool(scalar(connection, f"select exists (select from {VIEWS[name]})"))
+
+
+def _view_of(connection: Connection, label: str) -> str | None:
+    """A user's own column called `period` is theirs. An imported genre or year is in its view."""
+    if label in VIEWS.values():
+        return label
+    view = VIEWS.get(label.lower())
+    is_imported = "select exists (select from marts.song_extras where lower(name) = lower(%s))"
+    if view and label.lower() not in TASKS and scalar(connection, is_imported, [label]):
+        return None
+    return view
 
 
 def _users_rows(connection: Connection, query: str, option: str) -> list[tuple[Any, ...]]:

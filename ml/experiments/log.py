@@ -57,8 +57,6 @@ def _outline(node: Any) -> str:
         return "" if node is None else repr(node)
     if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
         return ""
-    if isinstance(node, ast.JoinedStr):
-        node.values = [part for part in node.values if getattr(part, "value", None) != ""]
     parts = [f"{name}={text}" for name in node._fields if (text := _outline(getattr(node, name)))]
     return f"{type(node).__name__}({' '.join(parts)})"
 

@@ -12,8 +12,8 @@ from lyricsdb.ownership import IS_OURS, our_tables
 from tests.acceptance.snapshots import snapshot
 from tests.dbt.corpus import start_plain_dbt
 from tests.ml.invented import songs, write_csv
-from versebase.claims import dbt_relations
-from versebase.dbt_runner import run_dbt
+from versebase.actions.claims import dbt_relations
+from versebase.actions.dbt import run_dbt
 
 IN_MARTS = """
     create schema marts;

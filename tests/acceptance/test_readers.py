@@ -15,7 +15,7 @@ from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import current_marts, mark_started
 from lyricsdb.songs.records import Record, add_records
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 
 WAITING = "select count(*) from pg_locks where locktype = 'advisory' and not granted"
 LYRICS = (

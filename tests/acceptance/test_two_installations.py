@@ -11,7 +11,7 @@ from lyricsdb.database import Database
 from lyricsdb.freshness import staleness
 from ml.data.corpus import load_corpus
 from tests.ml.invented import songs, write_csv
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 
 PLUGIN = """
 from etl.family import Family, Feature, Findings

@@ -13,8 +13,8 @@ from etl.run import run_etl
 from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers
 from lyricsdb.songs.linking import link_songs
+from versebase.actions.dbt import run_dbt
 from versebase.cli import versebase
-from versebase.dbt_runner import run_dbt
 
 CASES = Path(__file__).with_name("cases")
 RELEASED = Path(__file__).parents[1] / "released" / "imports"

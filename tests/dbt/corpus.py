@@ -16,7 +16,7 @@ from lyricsdb.database import Database
 from lyricsdb.songs.identity import song_id
 from lyricsdb.songs.linking import link_songs
 from lyricsdb.songs.records import Record, add_records
-from versebase.dbt_runner import dbt_environment
+from versebase.actions.dbt import dbt_environment
 
 ARTIST = "The Tin Larks"
 FORMULA = "=1+1"

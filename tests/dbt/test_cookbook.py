@@ -16,7 +16,7 @@ from lyricsdb.database import Database
 from lyricsdb.frames import read_frame
 from lyricsdb.songs.records import Record, add_records
 from tests.dbt.corpus import LOGGED_RUNS
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 from versebase.demo import demo_songs
 
 PAGE = (Path(__file__).parents[2] / "docs" / "sql.md").read_text(encoding="utf-8")

@@ -15,7 +15,7 @@ from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from tests.dbt.corpus import built_template, finish, publish_toy, stamp, start_plain_dbt
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 
 
 @pytest.fixture

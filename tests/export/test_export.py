@@ -10,8 +10,11 @@ from scipy.io import arff
 
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
+from lyricsdb.songs.linking import link_songs
+from lyricsdb.songs.records import Record, add_records
 from ml.data.selection import Selection
 from tests.dbt.corpus import FORMULA, KITE, MUSIC, SONGS, id_of
+from versebase.demo import demo_songs
 from versebase.export import contents
 from versebase.export.files import export
 
@@ -198,3 +201,12 @@ def test_the_views_take_a_selections_own_thresholds(marts, selection, expected):
     labels = selection.labels(marts)
     assert dict(labels.to_numpy()) == {id_of(title): label for title, label in expected.items()}
     assert scalar(marts, "select bool_and(is_decade) from marts.training_periods")
+
+
+def test_a_users_own_column_called_period_is_not_taken_for_the_decades(built_db):
+    song = demo_songs()[0]
+    own = Record("mine", artist=song.artist, title=song.title, extra={"Period": "early"})
+    add_records(built_db, [own])
+    link_songs(built_db)
+    assert list(Selection(label="period").labels(built_db)["label"]) == ["early"]
+    assert "1980-1989" in set(Selection(label="marts.training_periods").labels(built_db)["label"])

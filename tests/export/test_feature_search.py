@@ -3,7 +3,7 @@ import csv
 import pytest
 
 from lyricsdb.errors import UserError
-from versebase.feature_search import search
+from versebase.actions.feature_search import search
 
 
 def test_the_feature_of_that_name_comes_first():

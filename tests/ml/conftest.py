@@ -8,9 +8,9 @@ from etl.run import run_etl
 from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers
 from tests.ml import invented
+from versebase.actions.dbt import run_dbt
+from versebase.actions.pipeline import train_defaults
 from versebase.cli import versebase
-from versebase.dbt_runner import run_dbt
-from versebase.pipeline import train_defaults
 
 
 @pytest.fixture(scope="session")

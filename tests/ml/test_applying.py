@@ -16,7 +16,7 @@ from ml.data.corpus import load_corpus
 from ml.model.blocks import Inputs, VectorBlock
 from ml.model.storage import latest_model, load_model
 from tests.ml.invented import lyrics, songs, write_csv
-from versebase.pipeline import train_defaults
+from versebase.actions.pipeline import train_defaults
 
 NEW_SONGS = [
     {"artist": "Stranger", "title": "=1+1", "lyrics": lyrics(500, "metal", "telegram", "crying")},

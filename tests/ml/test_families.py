@@ -18,7 +18,7 @@ from ml.data.options import Options
 from ml.model.storage import latest_model
 from tests.ml.invented import lyrics, write_csv
 from tests.ml.running import train
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 
 QUICKLY = {"protocols": ("strict",), "folds": 2}
 # Nothing but the test's own families can tell these classes apart.

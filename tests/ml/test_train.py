@@ -18,7 +18,7 @@ from ml.experiments.log import marts_digest
 from ml.model.storage import latest_model
 from tests.ml import invented
 from tests.ml.running import train
-from versebase.pipeline import train_defaults
+from versebase.actions.pipeline import train_defaults
 
 SCORES = """
     select target, protocol, feature_set, classifier, metric, score, ci_low, ci_high

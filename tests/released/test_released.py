@@ -18,7 +18,7 @@ from lyricsdb.freshness import staleness
 from lyricsdb.ownership import IS_OURS
 from ml.model.storage import latest_model
 from tests.ml.invented import write_csv
-from versebase import predicting
+from versebase.actions import predicting
 from versebase.cli import versebase
 
 HERE = Path(__file__).parent

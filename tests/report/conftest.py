@@ -7,8 +7,8 @@ import pytest
 from click.testing import CliRunner
 
 from tests.report.reading import DOLLARS, FOREIGN, FORMULA, SCRIPT
+from versebase.actions.pipeline import train_defaults
 from versebase.cli import versebase
-from versebase.pipeline import train_defaults
 from versebase.report import write_report
 
 _QUIET_BROWSER = [

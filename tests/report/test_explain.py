@@ -13,7 +13,7 @@ from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.process.spreadsheet import write_csv
 from tests.report.reading import SCRIPT, text_of
-from versebase.dbt_runner import run_dbt
+from versebase.actions.dbt import run_dbt
 from versebase.explain.explanation import Explanation
 from versebase.explain.layout import lay_out, letters, marks_of
 from versebase.explain.stored import standings, stored_song

@@ -15,9 +15,9 @@ from ml.theses.fang.tasks import load_tasks
 from ml.theses.wurzinger import ranking
 from ml.theses.wurzinger.cases import load_cases
 from tests.ml import running
+from versebase.actions.dbt import run_dbt
+from versebase.actions.pipeline import run_small_presets
 from versebase.cli import versebase
-from versebase.dbt_runner import run_dbt
-from versebase.pipeline import run_small_presets
 from versebase.results import print_run
 
 SMALL = {

@@ -32,7 +32,7 @@ def command(
     from lyricsdb.process.terminal import note
     from versebase.analysis import analyzed_families, as_mapping
     from versebase.explain.explanation import analyzed_song
-    from versebase.text_files import read_lyric
+    from versebase.explain.text_files import read_lyric
 
     if as_json and html:
         raise click.UsageError("Choose one of --json and --html.")

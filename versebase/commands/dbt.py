@@ -22,6 +22,6 @@ def command(context: click.Context, arguments: tuple[str, ...]) -> None:
     if arguments in [(), ("--help",), ("-h",)]:
         click.echo(context.get_help())
         return
-    from versebase.dbt_runner import run_dbt
+    from versebase.actions.dbt import run_dbt
 
     run_dbt(chosen_database(), *arguments)

@@ -19,10 +19,10 @@ def command(workers: Workers) -> None:
     from etl.ingest.importer import import_files
     from lyricsdb.connection import scalar
     from lyricsdb.process.terminal import note
-    from versebase.claims import refuse_taken_names
+    from versebase.actions.claims import refuse_taken_names
+    from versebase.actions.pipeline import build_and_train, report, run_small_presets
     from versebase.crawling import crawl
     from versebase.demo import demo_songs, serve_lyrics, write_files
-    from versebase.pipeline import build_and_train, report, run_small_presets
 
     database = chosen_database(default="demo")
     with database.connect(create=True) as connection:

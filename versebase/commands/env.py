@@ -15,7 +15,7 @@ from lyricsdb.process.command import chosen_database, named_database
 def command() -> None:
     """Print shell settings. After `eval "$(versebase env)"`, dbt, psql, alembic and scrapy work."""
     from lyricsdb.server.cluster import program
-    from versebase.dbt_runner import dbt_environment
+    from versebase.actions.dbt import dbt_environment
 
     database = chosen_database()
     database.connect(create=True).close()

@@ -19,7 +19,7 @@ def command(
     """
     from lyricsdb.process.spreadsheet import write_csv
     from lyricsdb.process.terminal import note, print_table
-    from versebase.feature_search import Entry, search
+    from versebase.actions.feature_search import Entry, search
 
     entries = search(words, feature_set=feature_set, family=family)
     if as_csv:

@@ -1,6 +1,5 @@
 """`versebase predict`."""
 
-import sys
 from pathlib import Path
 
 import click
@@ -37,14 +36,8 @@ def command(
     if task and model:
         raise click.UsageError("Give --task or --model, not both.")
 
-    from lyricsdb.process.spreadsheet import write_csv
-    from lyricsdb.process.terminal import print_table
-    from versebase.predicting import predict_file, saved_model_file
+    from versebase.actions.predicting import predict_file, saved_model_file
+    from versebase.tables.terminal import show_table
 
     model = model or saved_model_file(chosen_database(), task or "genre")
-    headers, rows = predict_file(file, model, options, Workers(workers))
-    if as_csv:
-        write_csv(sys.stdout, headers, rows)
-        return
-    shown = [place for place, header in enumerate(headers) if not header.startswith("p_")]
-    print_table([headers[p] for p in shown], ([row[p] for p in shown] for row in rows))
+    show_table(predict_file(file, model, options, Workers(workers)), as_csv=as_csv)

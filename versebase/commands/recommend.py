@@ -43,7 +43,7 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
     from ml.api.recommending import recommend
     from ml.data.loading import open_marts
     from ml.data.options import Options
-    from versebase.playlist_profile import print_profile
+    from versebase.results.profiles import print_profile
 
     options = Options.of("playlist", background=background)
     with (

@@ -32,7 +32,7 @@ def command(
     """
     from etl.ingest.importer import import_files
     from lyricsdb.connection import scalar
-    from versebase.claims import refuse_taken_names
+    from versebase.actions.claims import refuse_taken_names
     from versebase.crawling import crawl
 
     database = chosen_database()
@@ -44,7 +44,7 @@ def command(
         if crawling:
             crawl(database, only_missing=True)
         # Only now, so that a mistake in a file is reported before scikit-learn has loaded.
-        from versebase.pipeline import build_and_train, report
+        from versebase.actions.pipeline import build_and_train, report
 
         build_and_train(connection, workers, thesis_rule=thesis_rule, background=background)
         report(connection)

@@ -1,6 +1,7 @@
 """Chains of words that refer to one person or thing."""
 
 from bisect import bisect_left, bisect_right
+from functools import partial
 from itertools import accumulate, pairwise
 from statistics import fmean
 
@@ -11,43 +12,33 @@ from etl.features.discourse.resolver import MODEL, chains
 from etl.features.discourse.sentences import Sentences
 from etl.features.discourse.weights import model_file
 
-_CITATION = "Fang 2016, Table 3.3"
+_declare = partial(Feature, sets=("CI",), citation="Fang 2016, Table 3.3")
 
 FEATURES = (
-    Feature(
+    _declare(
         "chain_count",
         "Coreference chains: people and things that are mentioned more than once.",
-        ("CI",),
-        _CITATION,
         depends_on_length=True,
     ),
-    Feature(
+    _declare(
         "long_chain_count",
         "Chains that span more than half of the lyric's words.",
-        ("CI",),
-        _CITATION,
         depends_on_length=True,
     ),
-    Feature(
+    _declare(
         "coreferences_per_chain",
         "Mean number of mentions in a chain, the first included.",
-        ("CI",),
-        _CITATION,
         low=2,
         depends_on_length=True,
     ),
-    Feature(
+    _declare(
         "inference_distance_per_chain",
         "Sentences from a pronoun back to the nearest mention in its chain, averaged within "
         "each chain and then over the chains that have such a pronoun.",
-        ("CI",),
-        _CITATION,
     ),
-    Feature(
+    _declare(
         "active_chains_per_word",
         "Mean number of chains that span a word, from their first mention to their last.",
-        ("CI",),
-        _CITATION,
         depends_on_length=True,
     ),
 )

@@ -1,38 +1,31 @@
 """How thickly a lyric is set with names and nouns."""
 
+from functools import partial
+
 from etl.annotate.lyric import Lyric, Name
 from etl.family import Family, Feature, Findings, ratio
 from etl.features.discourse.nominals import true_names
 from etl.features.discourse.sentences import Sentences, Syntax
 
-_CITATION = "Fang 2016, Table 3.2"
+_declare = partial(Feature, sets=("ED",), citation="Fang 2016, Table 3.2")
 
 FEATURES = (
-    Feature(
-        "names_per_word",
-        "Names of people, places and organisations, over words.",
-        ("ED",),
-        _CITATION,
-    ),
-    Feature(
+    _declare("names_per_word", "Names of people, places and organisations, over words."),
+    _declare(
         "name_entity_ratio",
         "Share of entities that are names. An entity is a name, or a noun outside any name.",
-        ("ED",),
-        _CITATION,
         high=1,
     ),
-    Feature(
+    _declare(
         "distinct_entity_ratio",
         "Different names and noun lemmas, over all their occurrences.",
-        ("ED",),
-        _CITATION,
         high=1,
         departure="As worded, the union of names and nouns over entities is always 1. The union "
         "is read as a set, in which a repeated entity counts once.",
         depends_on_length=True,
     ),
-    Feature("names_per_sentence", "Names, over sentences.", ("ED",), _CITATION),
-    Feature("entities_per_sentence", "Names and other nouns, over sentences.", ("ED",), _CITATION),
+    _declare("names_per_sentence", "Names, over sentences."),
+    _declare("entities_per_sentence", "Names and other nouns, over sentences."),
 )
 
 

@@ -1,13 +1,14 @@
 """Barzilay and Lapata's entity grid: the roles that things play from sentence to sentence."""
 
 from collections import Counter
+from functools import partial
 from itertools import product
 
 from etl.annotate.lyric import Lyric
 from etl.family import Evidence, Family, Feature, Findings, Span, ratio
 from etl.features.discourse.sentences import Sentences, Syntax
 
-_CITATION = "Fang 2016, 3.3.3; Barzilay and Lapata 2008"
+_declare = partial(Feature, sets=("EG",), citation="Fang 2016, 3.3.3; Barzilay and Lapata 2008")
 _ROLES = {"S": "subject", "O": "object", "X": "other", "-": "absent"}
 _PRECEDENCE = "SOX"
 # As in Barzilay and Lapata, a passive's subject is an object, and its agent a subject.
@@ -18,22 +19,17 @@ _TRANSITIONS = {
 }
 
 FEATURES = (
-    Feature(
+    _declare(
         "grid_transition_count",
         "All transitions of the entity grid: entities times pairs of adjacent sentences.",
-        ("EG",),
-        _CITATION,
         depends_on_length=True,
     ),
     *(
-        Feature(
+        _declare(
             f"{name}_{ending}",
             f"{measure} of transitions in which an entity goes from {_ROLES[first]} ({first}) in "
             f"one sentence to {_ROLES[second]} ({second}) in the next.",
-            ("EG",),
-            _CITATION,
             high=high,
-            # A longer text has more entities, each absent from most sentences.
             depends_on_length=True,
         )
         for ending, measure, high in (("count", "Number", None), ("ratio", "Share", 1))

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import partial
 from itertools import pairwise, product
 
 from etl.annotate.lyric import Lyric
@@ -12,7 +13,7 @@ from etl.features.discourse.senses import sense_type
 from etl.features.discourse.sentences import Sentences, Syntax, mean_and_deviation
 from etl.features.discourse.weights import model_file
 
-_CITATION = "Fang 2016, 3.1"
+_declare = partial(Feature, sets=("DR",), citation="Fang 2016, 3.1")
 _UNTAUGHT = "Always 0: the openly licensed gold data has next to no examples of the type {}."
 _RARE = "May be 0 throughout a corpus: lyrics seldom use the type {}."
 _RARE_TYPES = ("Instantiation", "Exception", "Restatement")
@@ -45,18 +46,14 @@ def _features() -> Iterator[Feature]:
         notes = [_UNTAUGHT.format(sense) for sense in senses if sense in _NEVER_FOUND]
         notes += [_RARE.format(sense) for sense in senses if sense in _RARE_TYPES]
         note = notes[0] if notes else None
-        yield Feature(
-            name, f"{description}.", ("DR",), _CITATION, departure=note, depends_on_length=True
-        )
+        yield _declare(name, f"{description}.", departure=note, depends_on_length=True)
     for name, meaning in _CONNECTIVES.items():
         for ending, description in {
             "count": f"Number of {meaning}.",
             "position_mean": f"Mean sentence number, from 1, of the {meaning}.",
             "position_deviation": f"Standard deviation of the sentence numbers of the {meaning}.",
         }.items():
-            yield Feature(
-                f"{name}_{ending}", description, ("DR",), _CITATION, depends_on_length=True
-            )
+            yield _declare(f"{name}_{ending}", description, depends_on_length=True)
         yield Feature(
             f"{name}s_per_word", f"Number of {meaning}, over words.", ("DR",), "Fang 2016, 5.3"
         )

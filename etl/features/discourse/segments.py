@@ -1,6 +1,7 @@
 """Where a lyric changes its topic."""
 
 from bisect import bisect_left, bisect_right
+from functools import partial
 from itertools import accumulate, pairwise
 
 from etl.annotate.lyric import Lyric
@@ -8,7 +9,7 @@ from etl.family import Evidence, Family, Feature, Findings, Span, ranges
 from etl.features.discourse.sentences import Sentences, mean_and_deviation
 from etl.features.wording.word_lists import STOP_WORDS, stop_words
 
-_CITATION = "Fang 2016, 3.2; Hearst 1997"
+_declare = partial(Feature, sets=("TT",), citation="Fang 2016, 3.2; Hearst 1997")
 _DEPARTURE = (
     "A boundary moves to the nearest line break, where NLTK moves it to a blank line. Stop "
     "words are spaCy's."
@@ -17,21 +18,17 @@ _FEWEST_WORDS = 28
 _UNBROKEN_LINE_WORDS = 7
 
 FEATURES = (
-    Feature(
+    _declare(
         "segment_count",
         "Topic segments found by TextTiling.",
-        ("TT",),
-        _CITATION,
         low=1,
         departure=_DEPARTURE,
         depends_on_length=True,
     ),
-    Feature("segment_words_mean", "Mean number of words in a topic segment.", ("TT",), _CITATION),
-    Feature(
+    _declare("segment_words_mean", "Mean number of words in a topic segment."),
+    _declare(
         "segment_words_deviation",
         "Standard deviation of the numbers of words in the topic segments.",
-        ("TT",),
-        _CITATION,
     ),
 )
 

@@ -4,6 +4,7 @@ import functools
 import io
 import re
 from collections.abc import Iterator
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -13,7 +14,7 @@ from etl.family import Family, Feature, Findings
 from etl.features.sentiment.means import LINE_DEPARTURE, mean_line_scores
 from etl.resources.lexicon import GITHUB, Lexicon, most_specific
 
-_CITATION = "Wurzinger 2017, 5.2.3; Thelwall 2017"
+_declare = partial(Feature, sets=("SE",), citation="Wurzinger 2017, 5.2.3; Thelwall 2017")
 _DEPARTURE = f"Our own code for the rules, over the word lists of 2019. {LINE_DEPARTURE}"
 _STRONGEST = 5
 _MOST_BOOSTERS = 5
@@ -25,29 +26,23 @@ _SUNG_NEGATOR = "ain't"
 _ARCHIVE = "SentiStrengthDataEnglishOctober2019.zip"
 
 FEATURES = (
-    Feature(
+    _declare(
         "sentistrength_positive_per_line",
         "Mean strength of a line's most positive term: 1 for none, up to 5.",
-        ("SE",),
-        _CITATION,
         low=1,
         high=5,
         departure=_DEPARTURE,
     ),
-    Feature(
+    _declare(
         "sentistrength_negative_per_line",
         "Mean strength of a line's most negative term: -1 for none, down to -5.",
-        ("SE",),
-        _CITATION,
         low=-5,
         high=-1,
         departure=_DEPARTURE,
     ),
-    Feature(
+    _declare(
         "sentistrength_polarity_per_line",
         "Mean class of a line: 1 if more positive than negative, -1 if less, 0 if neutral.",
-        ("SE",),
-        _CITATION,
         low=-1,
         high=1,
         departure="SentiStrength has no neutral score, so its third output, this class, is taken "

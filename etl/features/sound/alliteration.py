@@ -1,6 +1,7 @@
 """Neighbouring content words that begin with the same consonant sound."""
 
 import functools
+from functools import partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,28 +12,18 @@ from etl.family import Evidence, Family, Feature, Findings, Span, ratio
 from etl.features.sound.pronunciation import PRONUNCIATION, is_vowel, pronounce
 from etl.features.wording.word_lists import STOP_WORDS, stop_words
 
-_OURS = "versebase"
+_declare = partial(Feature, sets=("EXTRA",), citation="versebase")
 
 FEATURES = (
-    Feature(
+    _declare(
         "alliterations_per_line",
         "Runs of content words in a line that begin with the same consonant sound, per line. "
         "Stop words may come between them; one word sung over and over is no run.",
-        ("EXTRA",),
-        _OURS,
     ),
-    Feature(
-        "alliterative_word_ratio",
-        "Share of content words that are in such a run.",
-        ("EXTRA",),
-        _OURS,
-        high=1,
-    ),
-    Feature(
+    _declare("alliterative_word_ratio", "Share of content words that are in such a run.", high=1),
+    _declare(
         "longest_alliteration",
         "Most different words in one run; 0 without a run.",
-        ("EXTRA",),
-        _OURS,
         depends_on_length=True,
     ),
 )

@@ -3,6 +3,7 @@
 import functools
 from bisect import bisect_left
 from collections import Counter
+from functools import partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from etl.family import Evidence, Family, Feature, Findings, Span, ratio
 from etl.features.wording.counts import token_total
 from etl.features.wording.word_lists import STOP_WORDS, is_uncommon
 
-_CITATION = "Wurzinger 2017, 5.2.2, echoisms"
+_declare = partial(Feature, sets=("LI",), citation="Wurzinger 2017, 5.2.2, echoisms")
 _DICTIONARY = "pyspellchecker's words stand in for Wiktionary."
 _HARD_LIMIT, _SOFT_LIMIT = 0.4, 0.5
 _COMPARED_LETTERS = 64  # edit distance is quadratic
@@ -26,20 +27,16 @@ _KINDS = {
 _LENGTHS = {"pair": "two", "triple": "three", "long": "four or more"}
 
 FEATURES = (
-    Feature(
+    _declare(
         f"{_MUSICAL_WORD}_ratio",
         'Words with few distinct letters for their length ("shiiiiiiiiine"), over all tokens.',
-        ("LI",),
-        _CITATION,
         high=1,
         departure=_DICTIONARY,
     ),
     *(
-        Feature(
+        _declare(
             f"{kind}_{length}_ratio",
             f"Runs in a line of {words} {meaning}, over all tokens.",
-            ("LI",),
-            _CITATION,
             high=1,
             departure="The thesis's lengths 1, 2 and over 2 are read as numbers of echoes, since a "
             f"run has at least two words. Punctuation does not break a run. {_DICTIONARY}",

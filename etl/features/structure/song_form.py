@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from functools import partial
 from itertools import groupby, pairwise
 
 from etl.annotate.lyric import Lyric, Section
@@ -11,7 +12,7 @@ from etl.features.sound.numerals import numeral_words
 from etl.features.structure.bare_words import Wording, bare_word, bare_words, line_wordings
 from lyricsdb.songs.identity import bare_title, name_words
 
-_OURS = "versebase"
+_declare = partial(Feature, sets=("EXTRA",), citation="versebase")
 _SUBTITLE = re.compile(r"\([^()]*\)|\[[^\[\]]*\]| - .*")
 _DIGITS = re.compile(r"\b[0-9]+\b")
 _NO_TITLE = "NULL where the title is unknown."
@@ -24,29 +25,23 @@ _LEAST_REPEATED = 0.5
 _NEAR_THE_TOP = 0.6
 
 FEATURES = (
-    Feature(
+    _declare(
         "section_count",
         "Sections: those of the text's labels if they mark a chorus, else its stanzas.",
-        ("EXTRA",),
-        _OURS,
         low=1,
         depends_on_length=True,
     ),
-    Feature("lines_per_section", "Mean lines in a section.", ("EXTRA",), _OURS, low=1),
-    Feature(
+    _declare("lines_per_section", "Mean lines in a section.", low=1),
+    _declare(
         "chorus_count",
         "Sections labelled chorus, hook or refrain; without such labels, the passages whose "
         "lines come back most often.",
-        ("EXTRA",),
-        _OURS,
         depends_on_length=True,
     ),
-    Feature("chorus_line_ratio", "Share of lines that are in a chorus.", ("EXTRA",), _OURS, high=1),
-    Feature(
+    _declare("chorus_line_ratio", "Share of lines that are in a chorus.", high=1),
+    _declare(
         "first_chorus_position",
         "Share of lines that come before the first chorus. NULL without a chorus.",
-        ("EXTRA",),
-        _OURS,
         high=1,
     ),
     Feature(
@@ -58,12 +53,8 @@ FEATURES = (
         departure="Case, punctuation, sung spellings, guests and subtitles are ignored, and "
         "digits match number words.",
     ),
-    Feature(
-        "title_mention_count",
-        f"How often the title is sung. {_NO_TITLE}",
-        ("EXTRA",),
-        _OURS,
-        depends_on_length=True,
+    _declare(
+        "title_mention_count", f"How often the title is sung. {_NO_TITLE}", depends_on_length=True
     ),
 )
 

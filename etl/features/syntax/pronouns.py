@@ -1,5 +1,7 @@
 """Whom a lyric speaks of."""
 
+from functools import partial
+
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, ratio
 from etl.features.wording.counts import count_of, token_counts, token_total
@@ -13,7 +15,7 @@ _GROUPS = {
     "they": "they them their theirs themselves",
 }
 _WURZINGER = "Wurzinger 2017, 5.2.4"
-_FANG = "Fang 2016, 4.5.2"
+_of_fang = partial(Feature, sets=("OR",), citation="Fang 2016, 4.5.2")
 _NEITHER = "NULL where neither side occurs; the formula would give 1."
 
 FEATURES = (
@@ -45,18 +47,12 @@ FEATURES = (
         high=1,
         departure=_NEITHER,
     ),
-    Feature(
-        "first_person_ratio", "Share of tokens that are forms of I or we.", ("OR",), _FANG, high=1
+    _of_fang("first_person_ratio", "Share of tokens that are forms of I or we.", high=1),
+    _of_fang(
+        "third_person_ratio", "Share of tokens that are forms of he, she, it or they.", high=1
     ),
-    Feature(
-        "third_person_ratio",
-        "Share of tokens that are forms of he, she, it or they.",
-        ("OR",),
-        _FANG,
-        high=1,
-    ),
-    Feature("self_to_other_ratio", "First-person pronouns over all other ones.", ("OR",), _FANG),
-    Feature("i_to_you_ratio", "Forms of I over forms of you.", ("OR",), _FANG),
+    _of_fang("self_to_other_ratio", "First-person pronouns over all other ones."),
+    _of_fang("i_to_you_ratio", "Forms of I over forms of you."),
 )
 
 

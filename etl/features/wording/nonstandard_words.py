@@ -1,35 +1,31 @@
 """Words outside the dictionary, and words that stand as their own lemma."""
 
+from functools import partial
+
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings, ratio
 from etl.features.wording import word_lists
 from etl.features.wording.counts import lemma_counts, token_counts, token_total
 
-_CITATION = "Wurzinger 2017, 5.2.2"
+_declare = partial(Feature, sets=("LI",), citation="Wurzinger 2017, 5.2.2")
 
 FEATURES = (
-    Feature(
+    _declare(
         "uncommon_word_ratio",
         "Share of tokens that are words outside the dictionary.",
-        ("LI",),
-        _CITATION,
         high=1,
         departure=word_lists.UNCOMMON_DEPARTURE,
     ),
-    Feature(
+    _declare(
         "unique_uncommon_word_ratio",
         "Distinct words outside the dictionary, over all tokens.",
-        ("LI",),
-        _CITATION,
         high=1,
         departure=word_lists.UNCOMMON_DEPARTURE,
         depends_on_length=True,
     ),
-    Feature(
+    _declare(
         "lemma_ratio",
         "Share of distinct tokens that are their own lemma, as uninflected and unknown words are.",
-        ("LI",),
-        _CITATION,
         high=1,
     ),
 )

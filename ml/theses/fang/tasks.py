@@ -12,9 +12,10 @@ from ml.data.folds import DealtFolds, Draw, GroupFoldsByClass
 from ml.data.labels import is_quantity
 from ml.data.loading import Loader, TooLittleData
 from ml.data.options import Options
+from ml.data.selection import VIEWS
 from ml.names import ALL
 
-_MULTI_GENRES = "multi-genre"
+_MULTI_GENRES = VIEWS["multi-genre"]
 _PERIODS = ((1969, 1971), (1989, 1991), (2009, 2011))
 # The thesis's Pop/Rock, which some corpora have as two genres.
 _GENRES = ("pop/rock", "pop", "rock")
@@ -59,7 +60,7 @@ def _period_labels(loader: Loader) -> tuple[pd.DataFrame, list[str]]:
     has_no_var = "select exists (select from marts.training_periods where is_decade)"
     if not periods and scalar(loader.connection, has_no_var):
         periods = _PERIODS
-    labels = loader.labels(label="period", periods=periods)
+    labels = loader.labels(label=VIEWS["period"], periods=periods)
     names = [f"{first}-{last}" for first, last in periods] or sorted(set(labels["label"]))
     if len(names) < 2:
         raise TooLittleData(

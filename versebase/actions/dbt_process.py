@@ -1,4 +1,4 @@
-"""The process in which dbt runs, since dbt keeps global state. `dbt_runner` starts it.
+"""The process in which dbt runs, since dbt keeps global state. `run_dbt` starts it.
 
 The first argument is a socket to the parent. The cause of a failure goes back through it, and
 when it closes, however the parent ended, this process ends too.

@@ -15,7 +15,7 @@ from lyricsdb.process.children import python_process
 from lyricsdb.process.terminal import note
 
 # When dbt is stopped, Python frees its semaphores and would warn the user that it had to.
-_PROCESS = ["-W", "ignore:resource_tracker", "-m", "versebase.dbt_process"]
+_PROCESS = ["-W", "ignore:resource_tracker", "-m", "versebase.actions.dbt_process"]
 # Other commands, such as `docs serve`, may run for hours and need not hold up the ETL.
 _BUILDING_COMMANDS = {"build", "retry", "run", "seed", "test"}
 # dbt wraps each cause in lines that say where it happened.

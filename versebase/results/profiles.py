@@ -1,6 +1,5 @@
 """A playlist described by itself, for when there are no other songs to compare it with."""
 
-import sys
 from collections import Counter
 
 import numpy as np
@@ -9,13 +8,13 @@ from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from etl.versions import installed_versions
 from lyricsdb.connection import Connection
-from lyricsdb.process.spreadsheet import write_csv
-from lyricsdb.process.terminal import print_table
 from ml.data.corpus import Corpus
 from ml.data.loading import open_marts
 from ml.data.memberships import load_memberships
 from ml.data.options import Options
 from ml.model.ngrams import count_terms
+from versebase.tables import Column, Table
+from versebase.tables.terminal import show_table
 
 _HEADERS = ("aspect", "name", "value")
 # Features that mean something without a corpus to compare them with.
@@ -57,10 +56,8 @@ def profile(playlist: Corpus) -> list[tuple[str, str, str]]:
 
 
 def print_profile(name: str, playlist: Corpus, *, as_csv: bool = False) -> None:
-    if as_csv:
-        write_csv(sys.stdout, _HEADERS, profile(playlist))
-    else:
-        print_table([h.title() for h in _HEADERS], profile(playlist), title=f"Profile of {name}")
+    columns = [Column(heading if as_csv else heading.title()) for heading in _HEADERS]
+    show_table(Table(f"Profile of {name}", columns, profile(playlist)), as_csv=as_csv)
 
 
 def print_profiles(connection: Connection) -> None:

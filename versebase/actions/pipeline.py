@@ -16,10 +16,10 @@ from ml.data.options import Options
 from ml.data.selection import has_label
 from ml.experiments.questions import NoNegatives
 from ml.names import ALL, BY_SIZE, POPULARITY, PRESETS, TASKS
-from versebase.dbt_runner import run_dbt
-from versebase.playlist_profile import print_profiles
+from versebase.actions.dbt import run_dbt
 from versebase.report import write_report
 from versebase.results import print_run
+from versebase.results.profiles import print_profiles
 
 _DEMO_PERIODS = ((1980, 1989), (2000, 2009), (2020, 2029))
 

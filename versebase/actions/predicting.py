@@ -1,7 +1,6 @@
 """Labelling a file's lyrics: `etl` computes their features in memory, and `ml` applies a model."""
 
 import functools
-import itertools
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from etl.ingest.reading import read_records
 from etl.ingest.rows import Rejection
 from etl.registry import all_families
 from etl.versions import installed_versions
+from lyricsdb.bulk import batched
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
@@ -22,6 +22,7 @@ from lyricsdb.songs.keys import ids_of
 from lyricsdb.songs.records import Record
 from ml.api.predicting import NewSong, Predictor
 from ml.model.storage import latest_model, saved_models
+from versebase.tables import Column, Table
 
 Row = list[object]
 
@@ -74,7 +75,7 @@ def _load(path: Path) -> Predictor:
 def _given(record: Record) -> Given:
     values = {feature.name: getattr(record, feature.name) for feature in acoustic.FEATURES}
     known = {name: value for name, value in values.items() if value is not None}
-    return Given(record.lyrics or "", record.artist, record.title, known)
+    return Given(record.lyrics or "", record.artist, record.title, known, record.is_instrumental)
 
 
 def _ids(record: Record) -> Row:
@@ -115,13 +116,12 @@ def _rows_of(file: Path, options: ImportOptions) -> Iterator[Record | None]:
 
 def predict_file(
     file: Path, model: Path, options: ImportOptions, workers: Workers | None = None
-) -> tuple[list[str], list[Row]]:
-    """The headers, and a row for each of the file's rows, in order."""
+) -> Table:
+    """A row for each of the file's rows, in order."""
     predictor = _load(model)
     for line in predictor.notes:
         note(line)
-    waiting = _rows_of(file, options)
-    parts = iter(lambda: list(itertools.islice(waiting, _ROWS_A_BATCH)), [])
+    parts = batched(_rows_of(file, options), _ROWS_A_BATCH)
     batches = ((number, model, records) for number, records in enumerate(parts))
     labelled = {}
     with progress() as bars:
@@ -134,4 +134,5 @@ def predict_file(
     # A kind of id that the file lacks gets no column.
     first_id = len(headers) - len(ID_COLUMNS)
     shown = [p for p in range(len(headers)) if p < first_id or any(row[p] for row in rows)]
-    return [headers[p] for p in shown], [[row[p] for p in shown] for row in rows]
+    columns = [Column(headers[p], is_detail=headers[p].startswith("p_")) for p in shown]
+    return Table("", columns, [[row[p] for p in shown] for row in rows])
