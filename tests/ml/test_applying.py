@@ -59,6 +59,15 @@ def test_predict_answers_as_the_model_does_from_the_stored_features(trained, inv
     assert [float(row["p_top"]) for row in rows] == pytest.approx(stored, abs=1e-4)
 
 
+def test_predict_takes_the_files_word_that_a_song_is_instrumental(trained, invoke, tmp_path):
+    marked = [NEW_SONGS[0] | {"instrumental": mark} for mark in ("true", "false")]
+    rows = rows_of(invoke("predict", write_csv(tmp_path / "marked.csv", marked), "--csv"))
+    assert [(row["prediction"], row["status"]) for row in rows] == [
+        ("", "instrumental"),
+        ("metal", "ok"),
+    ]
+
+
 def test_predict_needs_only_lyrics_and_gives_a_year_a_range(trained, invoke, tmp_path):
     path = write_csv(tmp_path / "bare.csv", [{"lyrics": s["lyrics"]} for s in NEW_SONGS[::2]])
     old, new = rows_of(invoke("predict", path, "--task", "year", "--csv"))

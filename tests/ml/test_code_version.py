@@ -10,7 +10,7 @@ import pytest
 import ml
 from ml.experiments.log import code_version
 
-# With the syntax whose trees or tokens differ between Python 3.11, 3.12 and 3.13.
+# With the syntax whose trees or tokens have differed between versions of Python.
 SOURCE = '''
 """A module."""
 LIMIT = 0  # a reason

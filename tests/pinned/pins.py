@@ -30,7 +30,7 @@ SONGS = Path(__file__).with_name("songs.json.gz")
 RENEW = "python -m tests.pinned.pins"
 NAMES = ["cleaner", *sorted(built_in_names())]
 
-# Python 3.12 sums floats more exactly. A decimal such as 0.0625 can lie just where decimal
+# Sums may differ in their last digits. A decimal such as 0.0625 can lie just where decimal
 # rounding turns, but no mean of a song's values lies between two of these steps.
 _STEPS = 2**20
 # An 8-bit model's vectors differ between processors, so some of their numbers stand for a digest.

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from lyricsdb.process.terminal import counted, out, print_table, printable
+from lyricsdb.process.terminal import clipped, counted, out, print_table, printable
 from versebase.explain import layout
 from versebase.explain.explanation import Explanation, Value, layers_of
 from versebase.explain.layout import Line, Mark
@@ -98,8 +98,7 @@ def _print_values(title: str, named: Mapping[str, Value], song: Explanation) -> 
 
 
 def _quoted(text: str) -> str:
-    line = text.replace("\n", " / ")
-    return line if len(line) <= _LONGEST_QUOTE else line[: _LONGEST_QUOTE - 1] + "…"
+    return clipped(text.replace("\n", " / "), _LONGEST_QUOTE)
 
 
 def _part(shown: int, total: int) -> str:

@@ -6,7 +6,7 @@ import pandas as pd
 
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
-from lyricsdb.process.terminal import printable
+from lyricsdb.process.terminal import clipped, printable
 from ml.names import BY_SIZE, PRESETS
 from versebase.pages import Figure, Panel, Part, Text
 from versebase.report import figures
@@ -51,8 +51,7 @@ _ESTIMATES = """
 
 
 def shortened(value: object, longest: int = _LONGEST_NAME) -> str:
-    text = printable(value)
-    return text if len(text) <= longest else text[:longest] + "…"
+    return clipped(printable(value), longest)
 
 
 def comparison(scores: Scores) -> list[Panel]:

@@ -6,7 +6,7 @@ import itertools
 import textwrap
 import warnings
 from collections.abc import Callable, Mapping, Sequence
-from typing import Concatenate, ParamSpec
+from typing import Concatenate
 
 import numpy as np
 import pandas as pd
@@ -15,11 +15,9 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter, StrMethodFormatter
 
-from lyricsdb.process.terminal import printable
+from lyricsdb.process.terminal import clipped, printable
 from versebase.pages import Panel
 from versebase.tables import Estimate
-
-Arguments = ParamSpec("Arguments")
 
 # Blue and orange differ for colour-blind readers too.
 _BLUE, _ORANGE, _GREY, _INK = "#1f5c99", "#d0741c", "#8a919b", "#1d2228"
@@ -59,7 +57,7 @@ _STYLE = {
 def label(text: object, longest: int = _LONGEST_LABEL) -> str:
     """A user's name as one line that fits a drawing, and that XML allows."""
     line = " ".join(printable(text).replace("\ufffe", "").replace("\uffff", "").split())
-    return line if len(line) <= longest else line[: longest - 1] + "…"
+    return clipped(line, longest)
 
 
 def _as_panel(title: str, axes: Axes, figure: Figure) -> Panel:

@@ -7,7 +7,7 @@ import pandas as pd
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from lyricsdb.process.terminal import counted
-from ml.names import ALL, BY_METRIC, BY_SIZE, PRESETS
+from ml.names import ALL, BY_METRIC, BY_SIZE, FANGS_SETS, PRESETS
 from versebase.results.runs import (
     BASELINE_SETS,
     CLASSIFIER_NAMES,
@@ -23,7 +23,6 @@ TOP_AGAINST_OTHERS = (
     *(Column(songs, BRIEF, "Median") for songs in ("Top", "Other")),
     Column("Cliff's delta", "+z.2f"),
 )
-_FANGS_SETS = "VOCAB POS LEN OR STRUC TF DR TT ED CI EG DR+TT DF ALL".split()
 _ASSUMPTIONS = {
     "strict": "allow for the likeness of an artist's songs",
     "thesis": "treat songs as independent",
@@ -60,7 +59,7 @@ _RANKING = """
 
 def _fangs_place(model: Model) -> int:
     """Baselines, then the thesis's sets in its order, then the user's."""
-    order = [*_FANGS_SETS, model.feature_set]
+    order = [*FANGS_SETS, model.feature_set]
     return -1 if model.is_baseline else order.index(model.feature_set)
 
 

@@ -21,7 +21,6 @@ from ml.theses.columns import (
 
 _BASELINE = ("VOCAB", "POS", "LEN", "OR", "STRUC")
 _DISCOURSE = ("DR", "TT", "ED", "CI", "EG")
-SETS = (*_BASELINE, "TF", *_DISCOURSE, "DR+TT", "DF", "ALL")
 _VOCABULARY_RATIOS = ("unique_token_ratio", "uncommon_word_ratio", "slang_word_ratio")
 _NGRAMS_OF_A_LENGTH = 100
 # Ten blocks of distances between this many songs take 360 MB. Past it, LibSVM computes its own.

@@ -15,7 +15,7 @@ from ml.data.loading import Loader, NoValues, Skips, TooLittleData
 from ml.experiments.contenders import BASELINES, Contender, Encoder, unchecked
 from ml.experiments.log import Cell, Run
 from ml.experiments.runner import Experiment, Job, Unit
-from ml.names import ALL, RAW
+from ml.names import ALL, FANGS_SETS, RAW
 from ml.statistics import repeats
 from ml.theses.columns import fittings, members_among
 from ml.theses.fang import svm
@@ -84,7 +84,7 @@ class FangTable(Experiment):
         self.corpus, tasks, self.digest = load_tasks(loader)
         self.subject = f"{options.preset} on {len(self.corpus):,} songs"
         self.tasks = {task.target: task for task in tasks}
-        self.sets = _filled_sets(self.corpus, options.selection.sets or svm.SETS, loader.skips)
+        self.sets = _filled_sets(self.corpus, options.selection.sets or FANGS_SETS, loader.skips)
         self.contenders = [*(Contender(name, SVM) for name in self.sets), *BASELINES]
         self.variants = [options.variant(name) for name in options.plan.variants]
         members = svm.fang_members(self.corpus.catalog, self.sets)
