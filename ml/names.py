@@ -14,7 +14,7 @@ CHANCE = "chance"
 ARTEFACT = "artefact"
 RAW = "raw"
 NORMALISED = "normalised"
-FANGS_SETS = "VOCAB POS LEN OR STRUC TF DR TT ED CI EG DR+TT DF ALL".split()
+FANGS_SETS = tuple("VOCAB POS LEN OR STRUC TF DR TT ED CI EG DR+TT DF ALL".split())
 
 
 @dataclass(frozen=True)
