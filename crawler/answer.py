@@ -1,5 +1,6 @@
 """A question to a source, and what came of it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -55,6 +56,17 @@ def found(**facts: Any) -> Answer:
 
 def wrong_song(artist: str, title: str) -> Answer:
     return Answer(Outcome.WRONG_SONG, f"got {title!r} by {artist!r}")
+
+
+@dataclass
+class Tally:
+    """What has come of asking one source so far."""
+
+    source: str
+    total: int | None = None  # songs that were left to ask
+    outcomes: dict[str, int] = field(default_factory=Counter)
+    detail: str | None = None  # of the last answer
+    stopped: str | None = None  # why the source was given up
 
 
 class LookupFailed(Exception):

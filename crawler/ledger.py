@@ -2,7 +2,6 @@
 
 import gzip
 from collections.abc import Generator, Sequence
-from dataclasses import dataclass
 
 from crawler.answer import KNOWN, MISSING, Answer, Page, WantedSong
 from lyricsdb.connection import Connection, scalar
@@ -86,14 +85,6 @@ order by answer_id
 """
 
 
-@dataclass(frozen=True)
-class Selection:
-    """Which songs a crawl asks about, of those that lack an answer from the source."""
-
-    retry_missing: bool = False  # also those that the source did not have last time
-    only_missing: bool = False  # not those that already have all that the source gives
-
-
 def lock_name(source: str) -> str:
     return f"crawl of {source}"
 
@@ -101,17 +92,18 @@ def lock_name(source: str) -> str:
 def pending_songs(
     connection: Connection,
     source: str,
-    selection: Selection,
     *,
     gives: Sequence[str],
-    needs_spotify_id: bool,
+    retry_missing: bool = False,  # also those that the source did not have last time
+    only_missing: bool = False,  # not those that already have all that the source gives
+    needs_spotify_id: bool = False,
 ) -> Generator[tuple[int, list[WantedSong]]]:
     """Chunks of the songs left to ask, each with the number in all chunks."""
     values = {
         "source": source,
-        "settled": [o.value for o in (KNOWN if selection.retry_missing else KNOWN + MISSING)],
+        "settled": [o.value for o in (KNOWN if retry_missing else KNOWN + MISSING)],
         "gives": list(gives),
-        "only_missing": selection.only_missing,
+        "only_missing": only_missing,
         "needs_spotify_id": needs_spotify_id,
     }
     # A held cursor keeps the list on the server, with no transaction open for days.

@@ -2,10 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Self
 
-from scrapy import Request, Spider
-from scrapy.settings import BaseSettings
+from scrapy import Spider
+from scrapy.spiderloader import DummySpiderLoader
 
 from crawler.site import read_sites
 from crawler.spiders.base import SourceSpider, checked_base_url
@@ -65,18 +64,11 @@ def choose_sources(
     return [sources[name] for name in dict.fromkeys(names or base_urls or defaults)]
 
 
-class SourceLoader:
+class SourceLoader(DummySpiderLoader):
     """Lets `scrapy crawl NAME` find every source, including those that have no module."""
-
-    @classmethod
-    def from_settings(cls, settings: BaseSettings) -> Self:
-        return cls()
 
     def load(self, spider_name: str) -> type[Spider]:
         return all_sources()[spider_name]
-
-    def find_by_request(self, request: Request) -> list[str]:
-        return []
 
     def list(self) -> list[str]:
         return [*all_sources()]

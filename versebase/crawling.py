@@ -4,11 +4,10 @@ import json
 import subprocess
 import tempfile
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from crawler.answer import Outcome
+from crawler.answer import Outcome, Tally
 from etl.ingest.importer import import_files
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
@@ -18,22 +17,13 @@ from lyricsdb.process.terminal import note, print_table, progress
 from lyricsdb.songs.linking import link_songs
 
 
-@dataclass(frozen=True)
-class SourceSummary:
-    source: str
-    total: int | None  # songs that were left to ask
-    outcomes: dict[str, int]
-    detail: str | None  # of the last answer
-    stopped: str | None  # why the source was given up
-
-
 def _run_spiders(
     sources: Sequence[str],
     base_urls: Mapping[str, str] | None,
     sites_file: Path | None,
     timeout: float | None,
     **arguments: Any,
-) -> list[SourceSummary]:
+) -> list[Tally]:
     job = {
         "sources": list(sources),
         "base_urls": dict(base_urls or {}),
@@ -41,7 +31,7 @@ def _run_spiders(
         "timeout": timeout,
         "arguments": arguments,
     }
-    summaries: list[SourceSummary] = []
+    summaries: list[Tally] = []
     with (
         python_process("-m", "crawler", stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process,
         progress() as bars,
@@ -52,7 +42,7 @@ def _run_spiders(
         for message in map(json.loads, process.stdout):
             if "error" in message:
                 raise UserError(message["error"])
-            summaries = [SourceSummary(**tally) for tally in message["tallies"]]
+            summaries = [Tally(**tally) for tally in message["tallies"]]
             for summary in summaries:
                 if summary.source not in tasks:
                     tasks[summary.source] = bars.add_task(summary.source, total=None)
@@ -93,7 +83,7 @@ def crawl(
     only_missing: bool = False,
     sites_file: Path | None = None,
     timeout: float | None = None,
-) -> list[SourceSummary]:
+) -> list[Tally]:
     """Ask the sources about the database's songs, and print what came of it.
 
     A source that blocks us or cannot be reached is reported, in `stopped`, and is not an error.

@@ -4,7 +4,6 @@ import logging
 import os
 from collections import Counter
 from collections.abc import AsyncIterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from typing import Any, ClassVar
 from urllib.parse import quote, urlencode, urlsplit
 
@@ -18,11 +17,13 @@ from crawler.answer import (
     Outcome,
     Page,
     SourceStopped,
+    Tally,
     WantedSong,
 )
 from crawler.client import Client
-from crawler.ledger import Selection, pending_songs
+from crawler.ledger import pending_songs
 from crawler.store import Store
+from lyricsdb.bulk import batched
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 
@@ -31,15 +32,6 @@ SHAPE_ERRORS = (ValueError, LookupError, TypeError, AttributeError)
 
 _MOST_REFUSALS = 3
 _MOST_FAILURES = 10
-
-
-@dataclass
-class Tally:
-    source: str
-    total: int | None = None
-    outcomes: Counter[str] = field(default_factory=Counter)
-    detail: str | None = None  # of the last answer
-    stopped: str | None = None  # why the source was given up
 
 
 def checked_base_url(url: str) -> str:
@@ -102,7 +94,7 @@ class SourceSpider(scrapy.Spider):
         super().__init__(**kwargs)
         self.is_mirrored = base_url is not None
         self.base_url = self.home if base_url is None else checked_base_url(base_url)
-        self.selection = Selection(_is_on(retry_missing), _is_on(only_missing))
+        self.retry_missing, self.only_missing = _is_on(retry_missing), _is_on(only_missing)
         self.database_name = db
         self.is_check = _is_on(check)
         self.token = self.read_token()
@@ -171,13 +163,14 @@ class SourceSpider(scrapy.Spider):
             chunks = pending_songs(
                 store.connection,
                 self.name,
-                self.selection,
                 gives=self.gives,
+                retry_missing=self.retry_missing,
+                only_missing=self.only_missing,
                 needs_spotify_id=self.needs_spotify_id,
             )
             async for self.tally.total, songs in store.stream(chunks):
-                for first in range(0, len(songs), self.batch_size):
-                    for song, answer in await self._ask(songs[first : first + self.batch_size]):
+                for batch in batched(songs, self.batch_size):
+                    for song, answer in await self._ask(batch):
                         await store.save(song, answer)
                     if self.tally.stopped or not self.crawler.crawling:
                         return

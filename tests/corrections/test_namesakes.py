@@ -7,7 +7,7 @@ import itertools
 import pandas as pd
 import pytest
 
-from crawler.ledger import Selection, pending_songs
+from crawler.ledger import pending_songs
 from lyricsdb.songs.identity import song_id
 from lyricsdb.songs.namesakes import Traits, tell_apart
 from tests.corrections.store import Store, label, song, songs, verse
@@ -85,9 +85,7 @@ def test_facts_join_the_namesake_that_they_fit_and_no_other(store):
         "select max(external_id), array_agg(extra ->> 'mood') filter (where extra is not null) "
         "from lyrics.statements group by song_id order by 1"
     ) == [("T1", ["by id"]), ("T2", ["by album"]), (None, ["by name"])]
-    assert not list(
-        pending_songs(store.db, "a", Selection(), gives=["lyrics"], needs_spotify_id=False)
-    )
+    assert not list(pending_songs(store.db, "a", gives=["lyrics"]))
 
 
 def test_names_alone_mean_the_uncensored_edit(store):
