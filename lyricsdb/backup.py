@@ -11,7 +11,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from lyricsdb import settings
-from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.connection import Connection, exclusive, scalar, scalars
 from lyricsdb.database import Database
 from lyricsdb.dumps import DumpError, check_dump, load_dump, write_dump
 from lyricsdb.errors import UserError
@@ -80,7 +80,7 @@ def _require_unused(connection: Connection) -> None:
     """Any command creates the fixed tables and views, so empty ones do not count as use."""
     from lyricsdb.tables import DERIVED_OBJECTS, SCHEMAS, metadata
 
-    found = {name for (name,) in connection.execute(_OBJECTS, [list(SCHEMAS)])}
+    found = set(scalars(connection, _OBJECTS, [list(SCHEMAS)]))
     tables = found - {f"public.{VERSION_TABLE}", *DERIVED_OBJECTS}
     if tables - metadata.tables.keys() or any(
         scalar(connection, f"select exists (select from {name})") for name in tables

@@ -27,9 +27,7 @@ def stream(connection: Connection, query: str, values: Any = None) -> Iterator[t
 
 
 def batched[Item](items: Iterable[Item], size: int = _BATCH) -> Iterator[list[Item]]:
-    waiting = iter(items)
-    while batch := list(itertools.islice(waiting, size)):
-        yield batch
+    return map(list, itertools.batched(items, size, strict=False))
 
 
 def relation(name: str) -> sql.Identifier:

@@ -18,6 +18,11 @@ def scalar(connection: Connection, query: str | sql.Composed, values: Any = None
     return row[0] if row else None
 
 
+def scalars(connection: Connection, query: str, values: Any = None) -> list[Any]:
+    """The first value of every row."""
+    return [row[0] for row in connection.execute(query, values)]
+
+
 @contextlib.contextmanager
 def _locked(connection: Connection, work: str, mode: str) -> Iterator[None]:
     key = [f"versebase.{work}"]

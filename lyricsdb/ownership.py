@@ -5,46 +5,40 @@ dropped, and it comes back from a backup. dbt's macros in `ownership.sql` use th
 """
 
 from collections.abc import Iterable
-from typing import Any
 
-import psycopg
-
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.errors import UserError
 
 MARK = "[made by versebase]"
 # A condition on a row of pg_class.
 IS_OURS = f"strpos(coalesce(obj_description(pg_class.oid, 'pg_class'), ''), '{MARK}') > 0"
+_OUR_TABLES = f"""
+    select relname from pg_class
+    where relnamespace = to_regnamespace(%s) and relkind = 'r' and {IS_OURS} order by 1
+"""
+_TAKEN = f"""
+    select nspname || '.' || named.relname
+    from pg_class as named
+    join pg_namespace on pg_namespace.oid = named.relnamespace
+    left join pg_index on indexrelid = named.oid
+    join pg_class on pg_class.oid = coalesce(indrelid, named.oid)
+    where nspname || '.' || named.relname = any(%s) and not {IS_OURS}
+    order by 1
+"""
 
 
 def marked(comment: str) -> str:
     return f"{comment} {MARK}"
 
 
-def our_tables(connection: psycopg.Connection[Any], schema: str) -> list[str]:
+def our_tables(connection: Connection, schema: str) -> list[str]:
     """The bare names of our tables in `features`, `staging` or `marts`."""
-    rows = connection.execute(
-        "select relname from pg_class "
-        f"where relnamespace = to_regnamespace(%s) and relkind = 'r' and {IS_OURS} order by 1",
-        [schema],
-    )
-    return [name for (name,) in rows]
+    return scalars(connection, _OUR_TABLES, [schema])
 
 
-def refuse_others(connection: psycopg.Connection[Any], names: Iterable[str]) -> None:
+def refuse_others(connection: Connection, names: Iterable[str]) -> None:
     """Raise if any of these qualified names is taken. An index is ours if its table is."""
-    rows = connection.execute(
-        f"""
-        select nspname || '.' || named.relname
-        from pg_class as named
-        join pg_namespace on pg_namespace.oid = named.relnamespace
-        left join pg_index on indexrelid = named.oid
-        join pg_class on pg_class.oid = coalesce(indrelid, named.oid)
-        where nspname || '.' || named.relname = any(%s) and not {IS_OURS}
-        order by 1
-        """,
-        [list(names)],
-    )
-    if taken := [name for (name,) in rows]:
+    if taken := scalars(connection, _TAKEN, [list(names)]):
         raise UserError(
             f"versebase needs these names, and did not make what has them: {', '.join(taken)}.\n"
             "Nothing was changed. Rename or move them, or choose another database with --db."

@@ -6,7 +6,7 @@ from etl.edit.quotations import erase_quotations
 from etl.edit.witnesses import former_ids
 from etl.editions.rows import Row
 from lyricsdb.bulk import copy_rows
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.ownership import IS_OURS, our_tables
 from lyricsdb.songs.forgotten import Forgotten
 from lyricsdb.songs.linking import link_songs
@@ -100,7 +100,7 @@ def erase(
         connection.execute(statement, {"records": [row.record_id for row in rows], "songs": songs})
     erase_quotations(connection, rows, known)
     link_songs(connection)
-    texts = [row[0] for row in connection.execute(_UNUSED_TEXTS)]
+    texts = scalars(connection, _UNUSED_TEXTS)
     for name, key in connection.execute(_KEYED_TABLES).fetchall():
         ids = songs if key == "song_id" else texts
         connection.execute(f"delete from {name} where {key} = any(%s::int8[])", [ids])
@@ -113,8 +113,8 @@ def erase(
 def _erase_telling_words(connection: Connection, rows: Sequence[Row]) -> None:
     """The words that a model found telling, where no other song has them."""
     sung = "\n".join(row.record.lyrics or "" for row in rows).lower()
-    listed = connection.execute("select distinct name from ml.importances where kind = 'word'")
-    own = [name for (name,) in listed if all(word in sung for word in name.split())]
+    listed = scalars(connection, "select distinct name from ml.importances where kind = 'word'")
+    own = [name for name in listed if all(word in sung for word in name.split())]
     connection.execute(_UNSUNG_WORDS, [own])
 
 

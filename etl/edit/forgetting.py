@@ -7,9 +7,9 @@ from etl.edit.erasing import erase
 from etl.edit.log import AlreadyDone, Entry, append_edit, editing
 from etl.edit.targets import no_artist
 from etl.edit.witnesses import files_that_saw
-from etl.editions.rows import Row, load_rows
+from etl.editions.rows import Row, load_rows, rows_with_ids
 from lyricsdb.bulk import stream
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.process.terminal import counted
 from lyricsdb.songs import forgotten, identity
@@ -21,6 +21,7 @@ _SHORTEST_LASTING_ID = 8  # a shorter one may be another song's number in the ne
 
 _OF_ARTISTS = "select record_id from lyrics.record_keys where artist_id = any(%s::int8[])"
 _SONGS = "select record_id, song_id from lyrics.song_records where record_id = any(%s::int8[])"
+_ARTISTS_SONGS = "select song_id from lyrics.songs where artist_id = %s"
 _LINKED = "select record_id from lyrics.song_records where song_id = any(%s::int8[])"
 _BY_ID = """
     select record_id from lyrics.record_keys
@@ -73,14 +74,12 @@ def _of_song(
 ) -> tuple[list[int], list[Row]]:
     refiler = Refiler.of(connection)
     name_id = refiler.file(artist, title).name_id
-    rows = [row for row in rows if row.record.title]
-    links: dict[int, int] = dict(
-        connection.execute(_SONGS, [[row.record_id for row in rows]]).fetchall()
-    )
+    titled = (row for row in rows if row.record.title)
+    named = [row for row in titled if refiler.filing_of(row.traits).name_id == name_id]
     if not songs_named(connection, artist, title):  # it may have been withdrawn
-        return [name_id], [row for row in rows if refiler.filing_of(row.traits).name_id == name_id]
+        return [name_id], named
     song_id = find_song(connection, artist, title, known_id).song_id
-    named = [row for row in rows if refiler.filing_of(row.traits).name_id == name_id]
+    links = dict(connection.execute(_SONGS, [[row.record_id for row in named]]).fetchall())
     songs: dict[int, Namesake] = {}
     for row in named:
         if row.record_id in links:
@@ -126,7 +125,7 @@ def _strays(connection: Connection, rows: Collection[Row]) -> list[Row]:
         may_be_misnamed = is_undone or not artist or identity.artist_key(artist) in artists
         if is_quoted_in(cells) or (may_be_misnamed and is_quoted_in(lyrics)):
             found.append(record_id)
-    return load_rows(connection, "select unnest(%s::int8[])", [found])
+    return rows_with_ids(connection, found)
 
 
 def plan_erasure(
@@ -144,10 +143,7 @@ def plan_erasure(
                 "Name that artist alone, or one song, or first `versebase edit split` this credit."
             )
         own = [row for row in near if refiler.filing_of(row.traits).artist_id == artist_id]
-        songs = connection.execute(
-            "select song_id from lyrics.songs where artist_id = %s", [artist_id]
-        )
-        song_ids = [row[0] for row in songs]
+        song_ids = scalars(connection, _ARTISTS_SONGS, [artist_id])
     else:
         song_ids, own = _of_song(connection, near, artist, title, known_id)
     rows = {row.record_id: row for row in own}
@@ -160,9 +156,7 @@ def plan_erasure(
             raise AlreadyDone("That is forgotten already.")
         if title is not None:
             raise not_found(connection, artist, title)
-        raise no_artist(
-            artist, (row[0] for row in connection.execute("select name from lyrics.artists"))
-        )
+        raise no_artist(connection, artist)
     subject = (
         f"{title!r} by {artist}" if title else f"{artist}, with {counted(len(song_ids), 'song')}"
     )

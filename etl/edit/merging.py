@@ -2,10 +2,10 @@
 
 from etl.edit.log import AlreadyDone, Entry, append_edit, editing, is_latest
 from etl.edit.targets import find_artist, marks_among_namesakes, rows_by_song
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.songs import identity
-from lyricsdb.songs.finding import find_song, not_found, songs_named
+from lyricsdb.songs.finding import find_namesakes, find_song, songs_named
 from lyricsdb.songs.keys import plain_id
 from lyricsdb.songs.namesakes import mark
 from lyricsdb.songs.refiling import marks_of, spelling_mark
@@ -35,8 +35,7 @@ def merge_songs(
 ) -> Entry:
     """With the same names on both sides, all of the namesakes become one song."""
     with editing(connection):
-        if not (targets := songs_named(connection, *into)):
-            raise not_found(connection, *into)
+        targets = find_namesakes(connection, *into)
         target, marks = targets[0], None
         if songs_named(connection, *names) == targets and not known_id:
             if len(targets) == 1:
@@ -64,7 +63,7 @@ def split_artist(connection: Connection, credit: str) -> Entry:
         if is_latest(connection, "split", artist=credit, title=None):
             raise AlreadyDone("That is split already.")
         artist_id, name = find_artist(connection, credit)
-        credits = [row[0] for row in connection.execute(_CREDITS, [artist_id])]
+        credits = scalars(connection, _CREDITS, [artist_id])
         key = identity.normalise(credit)
         is_merged = identity.artist_id(credit) != artist_id
         if key not in map(identity.normalise, credits) or (
@@ -97,22 +96,14 @@ def split_song(
     with editing(connection):
         if is_latest(connection, "split", artist=artist, title=title, marks=[picked]):
             raise AlreadyDone("That is split already.")
-        if not (songs := songs_named(connection, artist, title)):
-            raise not_found(connection, artist, title)
-        rows = [list(own.values()) for own in rows_by_song(connection, songs[0]).values()]
+        song = find_namesakes(connection, artist, title)[0]
+        rows = [list(own.values()) for own in rows_by_song(connection, song).values()]
         is_picked = [{picked in marks_of(row) for row in own} for own in rows]
         if {True, False} not in is_picked:
-            listed = sorted(
-                {
-                    "; ".join(
-                        filter(None, (row.artist, row.title, row.source, row.album, *row.ids))
-                    )
-                    for own in rows
-                    for row in own
-                }
-            )
+            shown = ((r.artist, r.title, r.source, r.album, *r.ids) for own in rows for r in own)
+            listed = sorted({"; ".join(filter(None, cells)) for cells in shown})
             raise UserError(
-                f"{'All' if any(map(any, is_picked)) else 'None'} of the rows of {songs[0]} have "
+                f"{'All' if any(map(any, is_picked)) else 'None'} of the rows of {song} have "
                 f"{which}. Pick some by their spelling, --album, --source or --id:\n  "
                 + "\n  ".join(listed[:_MOST_NAMED])
             )

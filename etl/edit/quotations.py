@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from etl.editions.rows import Row
 from etl.ingest.rows import unquoted
 from lyricsdb.bulk import stream
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.songs import identity
 from lyricsdb.songs.forgotten import Forgotten
 from lyricsdb.songs.records import ERASED_PATH
@@ -96,7 +96,7 @@ def _erase_rejections(connection: Connection, known: Forgotten) -> None:
     ]
     _delete(connection, "rejections", "rejection_id", quoting)
     # Schema 0008 stored the first cells of a table that had no header.
-    for (reason,) in connection.execute("select distinct reason from raw.rejections").fetchall():
+    for reason in scalars(connection, "select distinct reason from raw.rejections"):
         if (shorter := unquoted(reason)) != reason:
             shorten = "update raw.rejections set reason = %s where reason = %s"
             connection.execute(shorten, [shorter, reason])

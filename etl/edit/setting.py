@@ -12,7 +12,7 @@ from etl.ingest.files import File, detect_encoding, text_blocks
 from etl.ingest.layouts import ACOUSTIC_SHARES, COLUMN_NAMES
 from etl.ingest.options import ImportOptions
 from etl.ingest.rows import MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, Rejection
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.songs.finding import Found, find_song
 from lyricsdb.songs.records import Record, add_records
@@ -65,9 +65,7 @@ def _column(connection: Connection, name: str) -> str:
     field = _FIELDS_BY_KEY.get(key)
     if field in _OVERRIDES and key != "songid":
         return field
-    own: dict[str, str] = {
-        column_key(column): column for (column,) in connection.execute(_OWN_COLUMNS)
-    }
+    own: dict[str, str] = {column_key(c): c for c in scalars(connection, _OWN_COLUMNS)}
     if field or key in _COMPUTED or not key:
         raise UserError(
             f"{name!r} cannot be set. Correct a chart or playlist in its file.\n"

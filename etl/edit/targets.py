@@ -1,9 +1,8 @@
 """The rows of the song or artist that an edit names."""
 
 import difflib
-from collections.abc import Iterable
 
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalar, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.songs.filing import traits_of
 from lyricsdb.songs.finding import Found
@@ -53,19 +52,15 @@ def marks_among_namesakes(connection: Connection, song: Found) -> list[int] | No
 
 def find_artist(connection: Connection, name: str) -> tuple[int, str]:
     artist_id = Refiler.of(connection).file(name, "").artist_id
-    names: dict[int, str] = dict(
-        connection.execute("select artist_id, name from lyrics.artists").fetchall()
-    )
-    if artist_id not in names:
-        raise no_artist(name, names.values())
-    return artist_id, names[artist_id]
+    shown = scalar(connection, "select name from lyrics.artists where artist_id = %s", [artist_id])
+    if shown is None:
+        raise no_artist(connection, name)
+    return artist_id, shown
 
 
-def no_artist(name: str, known: Iterable[str]) -> UserError:
-    nearest = difflib.get_close_matches(name, list(known))
-    step = (
-        f"Did you mean {' or '.join(map(repr, nearest))}?"
-        if nearest
-        else "Check the name and --db."
-    )
+def no_artist(connection: Connection, name: str) -> UserError:
+    known = scalars(connection, "select name from lyrics.artists")
+    step = "Check the name and --db."
+    if nearest := difflib.get_close_matches(name, known):
+        step = f"Did you mean {' or '.join(map(repr, nearest))}?"
     return UserError(f"This database has no artist {name!r}.\n{step}")

@@ -1,8 +1,8 @@
 """`edit undo`: the data becomes what it would be had the import or edit never been made."""
 
 from etl.edit.log import AlreadyDone, Entry, append_edit, editing, history
-from etl.editions.replaying import settle_again
-from lyricsdb.connection import Connection, scalar
+from etl.editions.settling import settle_again
+from lyricsdb.connection import Connection, scalar, scalars
 from lyricsdb.errors import UserError
 
 _STILL_STATED = """
@@ -14,14 +14,11 @@ _STILL_STATED = """
 
 def _set_undone(connection: Connection, step_id: int, is_undone: bool) -> None:
     values = [is_undone, step_id]
-    if connection.execute(
-        "update raw.imports set is_undone = %s where import_id = %s", values
-    ).rowcount:
+    undo = "update raw.imports set is_undone = %s where import_id = %s"
+    if connection.execute(undo, values).rowcount:
         # An import that comes back may stand between any of the later ones.
-        later = connection.execute(
-            "select import_id from raw.imports where import_id >= %s", [step_id]
-        )
-        settle_again(connection, [step_id] if is_undone else [row[0] for row in later])
+        later = "select import_id from raw.imports where import_id >= %s"
+        settle_again(connection, [step_id] if is_undone else scalars(connection, later, [step_id]))
         return
     undo = "update raw.edits set is_undone = %s where edit_id = %s returning target_id"
     if target_id := scalar(connection, undo, values):

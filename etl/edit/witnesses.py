@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from etl.editions.rows import Row
-from lyricsdb.connection import Connection, scalar
+from lyricsdb.connection import Connection, scalar, scalars
 from lyricsdb.database import Database
 
 _MODELS = """
@@ -18,16 +18,13 @@ _MODELS = """
     order by run_id
 """
 _FORMER_IDS = "select old_song_id from lyrics.song_aliases where song_id = any(%s::int8[])"
+_LIVE_IDS = "select song_id from lyrics.songs where song_id = any(%s::int8[])"
 
 
 def former_ids(connection: Connection, song_ids: Sequence[int], rows: Sequence[Row]) -> list[int]:
     """The songs' ids, and those that they had before a correction."""
-    aliases = {row[0] for row in connection.execute(_FORMER_IDS, [song_ids])}
-    live = connection.execute(
-        "select song_id from lyrics.songs where song_id = any(%s::int8[])",
-        [former := list(aliases | {row.name_id for row in rows})],
-    )
-    return sorted({*song_ids, *set(former).difference(row[0] for row in live)})
+    former = {*scalars(connection, _FORMER_IDS, [song_ids]), *(row.name_id for row in rows)}
+    return sorted({*song_ids, *former.difference(scalars(connection, _LIVE_IDS, [list(former)]))})
 
 
 def files_that_saw(
@@ -40,8 +37,8 @@ def files_that_saw(
     for file, task, run_id in connection.execute(_MODELS, wanted):
         if (path := Database.of(connection).folder("models") / file).exists():
             found.append(f"{path} (the {task} model of run {run_id})")
-    outputs = connection.execute("select path from ml.outputs where written_at > %s", [since])
-    paths = {Path(row[0]) for row in outputs}
+    outputs = scalars(connection, "select path from ml.outputs where written_at > %s", [since])
+    paths = set(map(Path, outputs))
     # Schema 0008 kept no list, so the usual report is judged by its date.
     reports = Database.of(connection).folder("reports").glob("*.html")
     paths.update(path for path in reports if path.stat().st_mtime > since.timestamp())

@@ -7,7 +7,7 @@ from operator import attrgetter
 from pathlib import PurePath
 from typing import NamedTuple
 
-from etl.editions.rows import File, load_files, load_rows
+from etl.editions.rows import File, load_editions, rows_with_ids
 from etl.editions.sparing import is_spared
 from lyricsdb.bulk import copy_rows
 from lyricsdb.connection import Connection
@@ -134,10 +134,8 @@ def _new_owner(file: File, taken: set[str], is_beside_it: bool) -> str:
 
 def _compare(connection: Connection, file: File, found: Exports) -> Iterator[_Candidate]:
     candidates = [_Candidate(*row) for row in connection.execute(_CANDIDATES)]
-    editions: dict[int, list[File]] = {}
     first_ids = list({candidate.first_file_id for candidate in candidates})
-    for old in load_files(connection, "first_file_id = any(%s::int8[])", [first_ids]):
-        editions.setdefault(old.first_file_id, []).append(old)
+    editions = load_editions(connection, "first_file_id = any(%s::int8[])", [first_ids])
     playlist_of = attrgetter("owner", "external_id", "name")
     for (owner, external_id, name), group in itertools.groupby(candidates, playlist_of):
         same = _matches(file, own := list(group), editions)
@@ -172,8 +170,9 @@ def replace_playlists(connection: Connection, file: File, spared: set[int]) -> E
     lacking = [record_id for record_id, _, is_lacking in gone if is_lacking]
     kept = set(lacking) if file.is_cut_short else set()
     if spared:
-        rows = load_rows(connection, "select unnest(%s::int8[])", [lacking])
-        kept |= {row.record_id for row in rows if is_spared(row, spared)}
+        kept |= {
+            row.record_id for row in rows_with_ids(connection, lacking) if is_spared(row, spared)
+        }
     dropped = [row for row in gone if row[0] not in kept]
     connection.execute(_DROP_TRACKS, [[row[0] for row in dropped], [row[1] for row in dropped]])
     found.dropped_count = len(set(lacking) - kept)

@@ -4,10 +4,10 @@ import itertools
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from etl.editions.names import are_numbered_apart, kinship
+from etl.editions.candidates import are_numbered_apart, kinship
 from etl.editions.renaming import Rename, find_renames
-from etl.editions.rows import File, Row, by_song, content, load_rows
-from lyricsdb.connection import Connection, scalar
+from etl.editions.rows import File, Row, by_song, content, issue_sizes, load_rows
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.songs.records import Record
 
 _SAMPLED_SONGS = 200
@@ -30,16 +30,10 @@ _SAMPLE = f"""
     ) as sampled
     where place <= 20
 """
-_CHART_ISSUES = """
-    select distinct chart, coalesce(chart_date::text, chart_year::text)
-    from {} join raw.records using (record_id) where chart is not null
-"""
 _WERE_STATED = """
-    select array_agg(record_id) from (
-        select unnest(record_ids) from raw.files where file_id = any(%s::int8[])
-        intersect
-        select unnest(%s::int8[])
-    ) as stated (record_id)
+    select unnest(record_ids) from raw.files where file_id = any(%s::int8[])
+    intersect
+    select unnest(%s::int8[])
 """
 
 Pair = tuple[list[Row], list[Row]]
@@ -64,7 +58,7 @@ def can_replace(new: File, row: Row) -> bool:
 
 
 def _is_another_chart(connection: Connection) -> bool:
-    old, new = (set(connection.execute(_CHART_ISSUES.format(side))) for side in _SIDES)
+    old, new = (set(issue_sizes(connection, side)) for side in _SIDES)
     return bool(old and new) and old.isdisjoint(new)
 
 
@@ -178,7 +172,7 @@ def _share_unchanged(
         return 0
     sampled = [row.record_id for _, rows in pairs for row in rows]
     file_ids = [old.file_id for old in editions]
-    stated = set(scalar(connection, _WERE_STATED, [file_ids, sampled]) or ())
+    stated = set(scalars(connection, _WERE_STATED, [file_ids, sampled]))
 
     def is_unchanged(old: Row, row: Row) -> bool:
         is_equal = all(old.values.get(name) == row.values.get(name) for name in columns)

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from etl.editions.recognising import Edition, can_replace
-from etl.editions.rows import File, Row, by_song, load_rows
+from etl.editions.rows import File, Row, by_song, issue_sizes, load_rows, rows_with_ids
 from etl.editions.sparing import is_spared
 from lyricsdb.bulk import batched
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 
 # A row that moved to another table of the same folder has not gone.
 _GONE = """
@@ -15,13 +15,8 @@ _GONE = """
     where not exists (select from imported where record_id = old_rows.record_id)
     order by name_id
 """
-_BY_ID = "select unnest(%s::int8[])"
 _BY_NAME = "select record_id from new_rows where name_id = any(%s::int8[])"
 _KEPT = "select record_id from old_rows where name_id = any(%s::int8[])"
-_ISSUE_SIZES = """
-    select chart, chart_date, chart_year, count(*)
-    from {} join raw.records using (record_id) where chart is not null group by 1, 2, 3
-"""
 _PLAYLISTS = "select distinct playlist from new_rows join raw.records using (record_id)"
 _ROWS_A_QUERY = 2_000
 
@@ -70,12 +65,9 @@ class _Lists:
     """Knows the chart issues and playlists of which the new edition says nothing."""
 
     def __init__(self, connection: Connection, file: File) -> None:
-        def issue_sizes(side: str) -> dict[tuple[object, ...] | None, int]:
-            rows = connection.execute(_ISSUE_SIZES.format(side))
-            return {(chart, week or year): size for chart, week, year, size in rows}
-
-        self._old_sizes, self._new_sizes = issue_sizes("old_rows"), issue_sizes("new_rows")
-        self._playlists = {name for (name,) in connection.execute(_PLAYLISTS)}
+        self._old_sizes = issue_sizes(connection, "old_rows")
+        self._new_sizes = issue_sizes(connection, "new_rows")
+        self._playlists = set(scalars(connection, _PLAYLISTS))
         self._file = file
 
     def lack(self, row: Row, corrections: list[Row]) -> bool:
@@ -100,8 +92,8 @@ def _gone_rows(
     for batch in batched(gone, _ROWS_A_QUERY):
         names = list({renamed.get(name_id, name_id) for name_id, _ in batch})
         new_rows = by_song(load_rows(connection, _BY_NAME, [names]))
-        kept = {record_id for (record_id,) in connection.execute(_KEPT, [names])}
-        for row in load_rows(connection, _BY_ID, [[record_id for _, record_id in batch]]):
+        kept = set(scalars(connection, _KEPT, [names]))
+        for row in rows_with_ids(connection, [record_id for _, record_id in batch]):
             yield row, new_rows.get(renamed.get(row.name_id, row.name_id), []), kept
 
 

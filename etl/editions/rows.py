@@ -32,6 +32,10 @@ _ROWS = f"""
     left join raw.imports using (import_id)
     where record_id = any(array({{}}))
 """
+_ISSUE_SIZES = """
+    select chart, chart_date, chart_year, count(*)
+    from {} join raw.records using (record_id) where chart is not null group by 1, 2, 3
+"""
 
 
 def content(columns: Iterable[str]) -> frozenset[str]:
@@ -79,6 +83,14 @@ def load_files(connection: Connection, condition: str, values: Any = None) -> li
     return [File(*row) for row in connection.execute(_FILES.format(condition), values)]
 
 
+def load_editions(connection: Connection, condition: str, values: Any) -> dict[int, list[File]]:
+    """The files by their first edition, oldest first."""
+    editions: dict[int, list[File]] = {}
+    for file in load_files(connection, condition, values):
+        editions.setdefault(file.first_file_id, []).append(file)
+    return editions
+
+
 @dataclass(frozen=True, eq=False)
 class Row:
     record_id: int
@@ -117,6 +129,16 @@ def load_rows(connection: Connection, record_ids: str, values: Any = None) -> li
         Row(record_id, name_id, ids, has_source, Record._make(fields))
         for record_id, name_id, ids, has_source, *fields in rows
     ]
+
+
+def rows_with_ids(connection: Connection, record_ids: list[int]) -> list[Row]:
+    return load_rows(connection, "select unnest(%s::int8[])", [record_ids])
+
+
+def issue_sizes(connection: Connection, table: str) -> dict[tuple[object, ...] | None, int]:
+    """The number of entries in each `chart_issue` that the table's records have."""
+    rows = connection.execute(_ISSUE_SIZES.format(table))
+    return {(chart, week or year): size for chart, week, year, size in rows}
 
 
 def by_song(rows: Iterable[Row]) -> dict[int, list[Row]]:

@@ -4,13 +4,14 @@ raw.holdings is what comes of doing so for each import in turn. Call it within `
 The temporary tables `new_rows` and `old_rows` hold the two sides for the other modules here.
 """
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from etl.editions.candidates import candidates
 from etl.editions.playlists import Exports, replace_playlists
 from etl.editions.recognising import Edition, recognise
 from etl.editions.replacing import Replacement, find_replaced
-from etl.editions.rows import File, content, load_files
+from etl.editions.rows import File, content, load_editions, load_files
 from lyricsdb.bulk import merge_rows
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.songs.keys import refresh_keys
@@ -166,9 +167,7 @@ def _is_repeat(connection: Connection, files: list[File]) -> bool:
 
 def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) -> Outcome:
     files = load_files(connection, "import_id = %s", [import_id])
-    earlier: dict[int, list[File]] = {}
-    for old in load_files(connection, _EARLIER, [import_id]):
-        earlier.setdefault(old.first_file_id, []).append(old)
+    earlier = load_editions(connection, _EARLIER, [import_id])
     outcome = Outcome()
     if not files:
         return outcome
@@ -191,6 +190,29 @@ def settle(connection: Connection, import_id: int, *, has_repeats: bool = True) 
         connection.execute("drop table imported")
     connection.execute(_NAME_SOURCES, [import_id])
     return outcome
+
+
+def settle_again(connection: Connection, import_ids: Collection[int]) -> None:
+    """Settle anew these imports and all that are bound up with them, leaving out the undone."""
+    links = connection.execute(
+        """
+        select files.import_id, corrected.import_id from raw.files
+        join raw.files as corrected on corrected.file_id = any(files.corrected_ids)
+        """
+    ).fetchall()
+    bound = set(import_ids)
+    while reached := {one for link in links if not bound.isdisjoint(link) for one in link} - bound:
+        bound |= reached
+    own = "file_id in (select file_id from raw.files where import_id = any(%s::int8[]))"
+    for statement in (
+        f"delete from raw.holdings where {own}",
+        f"delete from raw.renames where {own}",
+        f"update raw.files set first_file_id = null, corrected_ids = null where {own}",
+    ):
+        connection.execute(statement, [list(bound)])
+    live = load_files(connection, "import_id = any(%s::int8[]) and not is_undone", [list(bound)])
+    for import_id in sorted({file.import_id for file in live}):
+        settle(connection, import_id)
 
 
 def _replace_rows(

@@ -17,7 +17,7 @@ from etl.ingest.options import ImportOptions
 from etl.ingest.reading import Reading, readings_of, sample_of
 from etl.ingest.rows import Rejection, storable, unquoted
 from lyricsdb.bulk import bigint_array, copy_rows, merge_rows
-from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.connection import Connection, exclusive, scalar, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.process.terminal import note, printable, progress
@@ -127,9 +127,7 @@ def _import(connection: Connection, reading: Reading) -> Account:
     _discard_unfinished(connection)
     options = reading.options
     if (options.where or options.sample) and not options.replace:
-        reading.stored_ids = {
-            row[0] for row in connection.execute("select record_id from raw.holdings")
-        }
+        reading.stored_ids = set(scalars(connection, "select record_id from raw.holdings"))
     path = storable(str(reading.path.resolve()))
     choices = [options.replace, options.separate, options.edition_of]
     import_id = scalar(connection, _START, [path, *choices])
@@ -171,7 +169,7 @@ def _import(connection: Connection, reading: Reading) -> Account:
 
 def _discard_unfinished(connection: Connection) -> None:
     """The rows of an import that was stopped never came into force."""
-    if ids := [row[0] for row in connection.execute(_UNFINISHED)]:
+    if ids := scalars(connection, _UNFINISHED):
         with correcting(connection):
             connection.execute(_DISCARD, {"ids": ids})
 

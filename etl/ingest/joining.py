@@ -4,7 +4,7 @@ import csv
 import functools
 from collections.abc import Iterator, Sequence
 
-from etl.editions.rows import Row, load_rows
+from etl.editions.rows import Row, rows_with_ids
 from etl.ingest.account import Account
 from lyricsdb import settings
 from lyricsdb.bulk import batched
@@ -167,9 +167,7 @@ def _contradictions(connection: Connection, import_id: int) -> Iterator[str]:
     found: dict[tuple[str, bool], dict[int, str]] = {}
     for batch in batched(pairs, 2_000):
         ids = [record_id for own, other, *_ in batch for record_id in (own, other)]
-        stored = {
-            row.record_id: row for row in load_rows(connection, "select unnest(%s::int8[])", [ids])
-        }
+        stored = {row.record_id: row for row in rows_with_ids(connection, ids)}
         for own_id, other_id, name_id, source, fields in batch:
             own, other = stored[own_id], stored[other_id]
             for name in _overridden(own, other, fields) if fields else _disagreements(own, other):

@@ -1,5 +1,6 @@
 """The private server's data folder: making it, configuring it, and running programs in it."""
 
+import contextlib
 import hashlib
 import os
 import pwd
@@ -54,10 +55,6 @@ def log_file() -> Path:
     return folder() / "server.log"
 
 
-def make_folder() -> None:
-    folder().mkdir(mode=0o700, parents=True, exist_ok=True)
-
-
 def socket_folder() -> Path:
     """Where clients find the socket: the data folder, or a short link to it."""
     data = data_folder()
@@ -70,10 +67,8 @@ def socket_folder() -> Path:
     if links.lstat().st_uid != os.geteuid():
         raise UserError(f"{links} belongs to another user. Set a shorter VERSEBASE_HOME.")
     link = links / hashlib.sha256(os.fsencode(data)).hexdigest()[:16]
-    try:
+    with contextlib.suppress(FileExistsError):
         link.symlink_to(data)
-    except FileExistsError:
-        return link
     return link
 
 

@@ -82,7 +82,7 @@ def _clear_remains() -> None:
 
 
 def _lock() -> FileLock:
-    cluster.make_folder()
+    cluster.folder().mkdir(mode=0o700, parents=True, exist_ok=True)
     return FileLock(cluster.folder() / "control.lock")
 
 

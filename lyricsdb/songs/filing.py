@@ -3,7 +3,7 @@
 from typing import Any
 
 from lyricsdb.bulk import batched, copy_rows, stream
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
 from lyricsdb.songs.refiling import Refiler
 
@@ -86,7 +86,7 @@ def file_records(connection: Connection, near: str | None = None) -> None:
     refiler = Refiler.of(connection)
     condition = _NEAR.format(near) if near and not refiler.artist_ids else "true"
     connection.execute(_FILED.format(condition))
-    for (file_id,) in connection.execute(_RENAMING_FILES).fetchall():
+    for file_id in scalars(connection, _RENAMING_FILES):
         connection.execute(_FOLLOW_RENAMES, [file_id])
     if not refiler.artist_ids:
         return

@@ -53,13 +53,17 @@ def songs_named(connection: Connection, artist: str, title: str) -> list[Found]:
     return [Found(*row) for row in connection.execute(_SONGS, [name_id])]
 
 
+def find_namesakes(connection: Connection, artist: str, title: str) -> list[Found]:
+    if songs := songs_named(connection, artist, title):
+        return songs
+    raise not_found(connection, artist, title)
+
+
 def find_song(
     connection: Connection, artist: str, title: str, known_id: str | None = None
 ) -> Found:
     """Among namesakes, the one with this song_id or track id, or else with just this title."""
-    songs = songs_named(connection, artist, title)
-    if not songs:
-        raise not_found(connection, artist, title)
+    songs = find_namesakes(connection, artist, title)
     if known_id:
         meant = [song for song in songs if known_id in (str(song.song_id), *song.external_ids)]
     else:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs import identity
 from lyricsdb.songs.keys import ids_of
@@ -56,9 +56,7 @@ class Forgotten:
 
     @classmethod
     def of(cls, connection: Connection) -> Forgotten:
-        return cls(
-            frozenset(row[0] for row in connection.execute("select hash from raw.forgotten"))
-        )
+        return cls(frozenset(scalars(connection, "select hash from raw.forgotten")))
 
     def has_names(self, artist: str, title: str | None) -> bool:
         if watch(artist) not in self.hashes:
