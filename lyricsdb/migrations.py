@@ -2,11 +2,11 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any
 
 import psycopg
 
 from lyricsdb import settings
+from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.ownership import refuse_others
 
@@ -27,7 +27,7 @@ def revisions() -> list[str]:
     return sorted(file.name.partition("_")[0] for file in files)
 
 
-def is_current(connection: psycopg.Connection[Any]) -> bool:
+def is_current(connection: Connection) -> bool:
     try:
         row = connection.execute(f"select version_num from public.{VERSION_TABLE}").fetchone()
     except psycopg.errors.UndefinedTable:
@@ -40,13 +40,11 @@ def is_current(connection: psycopg.Connection[Any]) -> bool:
     return row is not None and row[0] == revisions()[-1]
 
 
-def _refuse_taken_names(connection: psycopg.Connection[Any]) -> None:
+def _refuse_taken_names(connection: Connection) -> None:
     """In a database that is new to us, name all that is in the way, and not only the first."""
     from lyricsdb.tables import metadata
 
-    if connection.execute(
-        "select where to_regclass(%s) is null", [f"public.{VERSION_TABLE}"]
-    ).rowcount:
+    if not scalar(connection, "select to_regclass(%s)", [f"public.{VERSION_TABLE}"]):
         names = list(metadata.tables)
         for table in metadata.tables.values():
             indexes = [table.primary_key.name, *(index.name for index in table.indexes)]
@@ -54,13 +52,13 @@ def _refuse_taken_names(connection: psycopg.Connection[Any]) -> None:
         refuse_others(connection, names)
 
 
-def upgrade(open_connection: Callable[[], psycopg.Connection[Any]], to: str = "head") -> None:
+def upgrade(open_connection: Callable[[], Connection], to: str = "head") -> None:
     """Apply the missing migrations, all in one transaction."""
     import sqlalchemy
     from alembic import command
     from alembic.config import Config
 
-    def transactional() -> psycopg.Connection[Any]:
+    def transactional() -> Connection:
         connection = open_connection()
         connection.autocommit = False
         return connection

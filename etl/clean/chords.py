@@ -99,15 +99,12 @@ def _trimmed(line: str) -> str:
 
 
 def _strip_bracketed(text: str, changes: Changes) -> str:
-    def stripped(line: str) -> str | None:
-        bare = _IN_BRACKETS.sub("", line)
-        return bare.strip() or (None if line else "")
-
     found = _IN_BRACKETS.findall(text)
     if not found:
         return text
     changes.record("chords", " ".join(found))
-    return "\n".join(line for line in map(stripped, text.split("\n")) if line is not None)
+    lines = ((line, _IN_BRACKETS.sub("", line).strip()) for line in text.split("\n"))
+    return "\n".join(bare for line, bare in lines if bare or not line)
 
 
 def _strip_chordpro(text: str, changes: Changes) -> str:

@@ -125,8 +125,8 @@ class _Reader:
 
     def read(self) -> bool:
         while self.tokens[self.position]:
-            ahead = self.tokens[self.position : self.position + 4]
-            used = self._count(*ahead[:3]) or self._lines(*ahead[:3]) or self._word(*ahead[:3])
+            ahead = self.tokens[self.position : self.position + 3]
+            used = self._count(*ahead) or self._lines(*ahead) or self._word(*ahead)
             if not used:
                 return False
             self.position += used

@@ -65,6 +65,21 @@ def similar_pairs(fingerprints: Sequence[Sequence[int]]) -> Iterator[tuple[int, 
         waiting = waiting[~is_near]
 
 
+def ungroup(connection: Connection, song_ids: list[int]) -> None:
+    """A song that changes may have held its group together, so the rest wait for a new one."""
+    connection.execute(
+        """
+        update lyrics.choices set group_id = null
+        where group_id = any(array(
+            select group_id from lyrics.choices
+            where song_id = any(%s::bigint[]) and group_id is not null
+        ))
+        """,
+        [song_ids],
+        prepare=False,
+    )
+
+
 def refresh_groups(connection: Connection) -> None:
     """Give each usable song the least text_id of its group, if any song lacks a group."""
     waiting = "select exists (select from lyrics.choices where status = 'ok' and group_id is null)"

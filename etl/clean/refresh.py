@@ -10,7 +10,7 @@ from etl.annotate.lyric import Section
 from etl.clean import limits
 from etl.clean.batch import PendingSong, Rows, Statement, clean_songs, rule_name
 from etl.clean.cleaner import CLEANER_VERSION, Cleaned
-from etl.clean.grouping import refresh_groups
+from etl.clean.grouping import refresh_groups, ungroup
 from etl.features import acoustic
 from lyricsdb import freshness
 from lyricsdb.bulk import merge_rows
@@ -148,7 +148,7 @@ def _batches(connection: Connection) -> Iterator[list[PendingSong]]:
 
 def _store(connection: Connection, rows: Rows) -> None:
     with connection.transaction():
-        _ungroup(connection, [choice["song_id"] for choice in rows.choices])
+        ungroup(connection, [choice["song_id"] for choice in rows.choices])
         for table, key, new in (
             ("lyrics.texts", "text_id", rows.texts),
             ("lyrics.versions", "record_id", rows.versions),
@@ -157,21 +157,6 @@ def _store(connection: Connection, rows: Rows) -> None:
             if new:
                 values = (list(row.values()) for row in new)
                 merge_rows(connection, table, list(new[0]), values, key=[key], replace=True)
-
-
-def _ungroup(connection: Connection, song_ids: list[int]) -> None:
-    """A song that changes may have held its group together, so the rest wait for a new one."""
-    connection.execute(
-        """
-        update lyrics.choices set group_id = null
-        where group_id = any(array(
-            select group_id from lyrics.choices
-            where song_id = any(%s::bigint[]) and group_id is not null
-        ))
-        """,
-        [song_ids],
-        prepare=False,
-    )
 
 
 def _drop_retired_songs(connection: Connection) -> None:

@@ -146,6 +146,6 @@ def is_personal(found: list[str]) -> bool:
 def is_hint(text: str) -> bool:
     """How something is sung, or a sound: "whispered", "1/2 step higher"."""
     found = words(text)
-    is_manner = bool(found) and set(found) - {"word", "words", "softly"} <= _MANNER
-    is_manner &= not _MANNER.isdisjoint(found)
+    telling = set(found) - {"word", "words", "softly"}
+    is_manner = bool(telling) and telling <= _MANNER
     return is_manner or found in (["ad", "lib"], ["ad", "libs"]) or bool(_PITCH.fullmatch(text))

@@ -185,11 +185,8 @@ class _Writer:
                 return stanza if is_wanted and self._is_bounded(stanza) else None
         if direction.is_repeat and target.kind == "verse":  # verses often have no label
             unlabelled = {"last": self.previous, "1": self.stanzas[0]}.get(target.name)
-            return (
-                unlabelled
-                if unlabelled and unlabelled.lines and self._is_bounded(unlabelled)
-                else None
-            )
+            if unlabelled and unlabelled.lines and self._is_bounded(unlabelled):
+                return unlabelled
         return None
 
     def _repeat_nearby(self, mark: Mark, beneath: list[str]) -> None:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from etl.clean.grouping import ungroup
 from etl.edit.quotations import erase_quotations
 from etl.edit.witnesses import former_ids
 from etl.editions.rows import Row
@@ -27,11 +28,6 @@ _BY_ID = [
     f"delete from raw.records where record_id = {_RECORDS}",
     f"delete from lyrics.record_keys where record_id = {_RECORDS}",
     f"delete from lyrics.versions where record_id = {_RECORDS}",
-    # The song may have held its group together.
-    f"""
-    update lyrics.choices set group_id = null
-    where group_id in (select group_id from lyrics.choices where song_id = {_SONGS})
-    """,
     f"delete from lyrics.choices where song_id = {_SONGS} or record_id = {_RECORDS}",
     f"delete from lyrics.song_aliases where song_id = {_SONGS} or old_song_id = {_SONGS}",
     f"delete from ml.predictions where song_id = {_SONGS}",
@@ -96,6 +92,7 @@ def erase(
     hashes = ((edit_id, known_by) for known_by in sorted(known.hashes))
     copy_rows(connection, "raw.forgotten", ("edit_id", "hash"), hashes)
     songs = former_ids(connection, song_ids, rows)
+    ungroup(connection, songs)
     for statement in _BY_ID:
         connection.execute(statement, {"records": [row.record_id for row in rows], "songs": songs})
     erase_quotations(connection, rows, known)

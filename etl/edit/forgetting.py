@@ -79,7 +79,8 @@ def _of_song(
     if not songs_named(connection, artist, title):  # it may have been withdrawn
         return [name_id], named
     song_id = find_song(connection, artist, title, known_id).song_id
-    links = dict(connection.execute(_SONGS, [[row.record_id for row in named]]).fetchall())
+    record_ids = [row.record_id for row in named]
+    links: dict[int, int] = dict(connection.execute(_SONGS, [record_ids]).fetchall())
     songs: dict[int, Namesake] = {}
     for row in named:
         if row.record_id in links:

@@ -170,9 +170,8 @@ def replace_playlists(connection: Connection, file: File, spared: set[int]) -> E
     lacking = [record_id for record_id, _, is_lacking in gone if is_lacking]
     kept = set(lacking) if file.is_cut_short else set()
     if spared:
-        kept |= {
-            row.record_id for row in rows_with_ids(connection, lacking) if is_spared(row, spared)
-        }
+        rows = rows_with_ids(connection, lacking)
+        kept |= {row.record_id for row in rows if is_spared(row, spared)}
     dropped = [row for row in gone if row[0] not in kept]
     connection.execute(_DROP_TRACKS, [[row[0] for row in dropped], [row[1] for row in dropped]])
     found.dropped_count = len(set(lacking) - kept)

@@ -7,7 +7,7 @@ from pathlib import PurePath
 from typing import Any
 
 from lyricsdb.connection import Connection
-from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
+from lyricsdb.songs.namesakes import Traits
 from lyricsdb.songs.records import Record, comparable
 
 # What names a row or places it in a list, as against what it says.
@@ -110,10 +110,7 @@ class Row:
 
     @cached_property
     def traits(self) -> Traits:
-        record = self.record
-        lyrics = record.lyrics and record.lyrics[:COMPARED_CHARACTERS]
-        names = record.artist or "", record.title or ""
-        return Traits(*names, "", record.album, lyrics, ids=tuple(self.ids or ()))
+        return Traits.of(self.record, self.ids or ())
 
     @property
     def chart_issue(self) -> tuple[object, ...] | None:

@@ -32,14 +32,8 @@ class Account:
     @property
     def is_news(self) -> bool:
         outcome = self.outcome
-        return any(
-            (
-                self.added_count,
-                outcome.changed_count,
-                outcome.withdrawn_count,
-                outcome.dropped_track_count,
-            )
-        )
+        corrected = outcome.changed_count or outcome.withdrawn_count or outcome.dropped_track_count
+        return bool(self.added_count or corrected)
 
     def __str__(self) -> str:
         outcome = self.outcome

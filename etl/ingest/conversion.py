@@ -11,9 +11,8 @@ from typing import Any
 from etl.ingest import values
 from etl.ingest.addresses import is_address_column, without_addresses
 from etl.ingest.columns import Columns, chosen_fields, column_key, is_row_number, recognise
-from etl.ingest.fields import GENRE_LEVELS, UnusableError, parser_of
 from etl.ingest.files import File
-from etl.ingest.layouts import ACOUSTIC_SHARES
+from etl.ingest.layouts import ACOUSTIC_SHARES, GENRE_LEVELS
 from etl.ingest.options import ImportOptions
 from etl.ingest.rows import (
     MAX_LABEL_CHARACTERS,
@@ -27,6 +26,7 @@ from etl.ingest.rows import (
     storable,
 )
 from etl.ingest.subjects import subject_of_table
+from etl.ingest.values import UnusableError
 from lyricsdb.songs.keys import without_spotify_prefix
 from lyricsdb.songs.records import Record
 
@@ -44,10 +44,11 @@ _COPY_NUMBER = re.compile(r" ?\(\d+\)$")  # what a browser adds to a second down
 
 
 @dataclass
-class _Plan:
+class Plan:
     """How to read the rows that share a header."""
 
     columns: Columns
+    head: list[Sequence[str]]  # the first of them
     constants: dict[str, Any]
     # The column's place, the record's field, the parser, and whether "NA" means no value.
     cells: list[tuple[int, str, Callable[[str], Any], bool]] = field(default_factory=list)
@@ -98,30 +99,25 @@ class Converter:
         self._file, self._options, self._head = file, options, head
         self._defaults, self._needs_names = defaults, needs_names
         self._chosen = chosen_fields(options.columns)
-        self._plan = functools.lru_cache(maxsize=1024)(self._make_plan)
+        self.plan = functools.lru_cache(maxsize=1024)(self._make_plan)
         self._list_lengths: collections.Counter[object] = collections.Counter()
         # For each column with values that could not be read: how many, and the first.
         self.doubts: dict[str, tuple[int, int, str]] = {}
 
-    def columns(self, header: Header) -> Columns:
-        return self._plan(header).columns
-
-    def subject(self, header: Header) -> str:
-        return self._plan(header).subject
-
     def has_numbers_for_titles(self, header: Header) -> bool:
         """`Track` may be the number on the album, which would make one song of all first tracks."""
-        place = self.columns(header).places.get("title")
+        plan = self.plan(header)
+        place = plan.columns.places.get("title")
         if place is None or "title" in self._chosen or column_key(header[place]) != "track":
             return False
-        titles = {cells[place].strip() for _, other, cells in self._head if other == header} - {""}
+        titles = {cells[place].strip() for cells in plan.head} - {""}
         return bool(titles) and all(_TRACK_NUMBER.fullmatch(title) for title in titles)
 
-    def _make_plan(self, header: Header) -> _Plan:
+    def _make_plan(self, header: Header) -> Plan:
         is_playlist = "playlist" in self._options.constants
         columns = recognise(header, self._chosen, is_playlist=is_playlist)
         head = [cells for _, other, cells in self._head if other == header]
-        plan = _Plan(columns, self._constants(columns, head))
+        plan = Plan(columns, head, self._constants(columns, head))
         places = dict(columns.places)
         if self._needs_names:
             plan.subject, places = subject_of_table(columns, plan.constants, head)
@@ -177,7 +173,7 @@ class Converter:
             numbers = [number for number in _numbers(columns, name, head) if number]
             if 2 * sum(1 < number <= 100 for number in numbers) > len(numbers):
                 return functools.partial(values.share, scale=100)
-        return parser_of(name)
+        return values.PARSERS.get(name, values.name)
 
     def convert(self, row: Row) -> Record | Rejection:
         line, header, cells = row
@@ -188,7 +184,7 @@ class Converter:
             if "\0" in text:
                 cells = [cell.replace("\0", "") for cell in cells]
             # First, so that a row which is not text keeps its place in a chart or playlist.
-            record = self._record(self._plan(header), line, cells)
+            record = self._record(self.plan(header), line, cells)
             text.encode()
         except UnicodeEncodeError:
             reason = NOT_TEXT
@@ -200,7 +196,7 @@ class Converter:
             return record
         return Rejection(self._file.label, line, reason, text)
 
-    def _record(self, plan: _Plan, line: int, cells: Sequence[str]) -> Record:
+    def _record(self, plan: Plan, line: int, cells: Sequence[str]) -> Record:
         fields = plan.constants.copy()
         extra = {name: cell for place, name in plan.extras if (cell := cells[place].strip())}
         for name in plan.addressed:
@@ -232,7 +228,7 @@ class Converter:
         fields["extra"], fields["line"] = extra or None, line
         return Record(**fields)
 
-    def _complete_chart_entry(self, plan: _Plan, fields: dict[str, Any]) -> None:
+    def _complete_chart_entry(self, plan: Plan, fields: dict[str, Any]) -> None:
         if week := fields.get("chart_date"):
             fields.setdefault("chart_year", week.year)
         kind = "weekly chart" if week else "year-end chart" if "chart_year" in fields else None
@@ -260,7 +256,7 @@ def _sole_adder(columns: Columns, head: Sequence[Sequence[str]]) -> str | None:
     return adders.pop()[:MAX_LABEL_CHARACTERS] if len(adders) == 1 else None
 
 
-def _check_nameless(plan: _Plan, fields: dict[str, Any]) -> None:
+def _check_nameless(plan: Plan, fields: dict[str, Any]) -> None:
     needed, missing = {
         "song": ("artist", "artist") if "title" in fields else ("title", "title"),
         "id": ("external_id", "title and no id"),

@@ -134,10 +134,8 @@ def _import(connection: Connection, reading: Reading) -> Account:
     account = Account(reading.path, import_id, notes=reading.notes, is_replacing=options.replace)
     record_ids, spared = array("q"), set[int]()
     _store_rows(connection, reading, account, record_ids, spared)
-    account.left_out_count, account.forgotten_count = (
-        reading.left_out_count,
-        reading.forgotten_count,
-    )
+    account.left_out_count = reading.left_out_count
+    account.forgotten_count = reading.forgotten_count
     if not (record_ids or account.left_out_count or account.forgotten_count):
         reason = "no row could be used" if account.rejected_count else "it holds no songs"
         account.failure = account.failure or f"{account.path}: {reason}."
@@ -199,7 +197,6 @@ def _store_rows(
                 )
                 if rejections:
                     _add_rejections(connection, rejections, account.import_id, reading.forgotten)
-            account.added_count += added
             account.known_count += len(records) - added
             _count_rejections(account, rejections)
             for rejection in rejections:
@@ -260,21 +257,10 @@ def _count_rejections(account: Account, rejections: Sequence[Rejection]) -> None
 def _add_rejections(
     connection: Connection, rejections: Sequence[Rejection], import_id: int, forgotten: Forgotten
 ) -> None:
-    merge_rows(
-        connection,
-        "raw.rejections",
-        ("rejection_id", "import_id", "path", "line", "reason", "text"),
-        (
-            (
-                hash_id(str(row), row.text),
-                import_id,
-                row.path,
-                row.line,
-                unquoted(row.reason),
-                row.text,
-            )
-            for row in rejections
-            if not any(forgotten.is_quoted_in(text, by_title=True) for text in (row.path, row.text))
-        ),
-        key=["rejection_id"],
+    rows = (
+        (hash_id(str(row), row.text), import_id, row.path, row.line, unquoted(row.reason), row.text)
+        for row in rejections
+        if not any(forgotten.is_quoted_in(text, by_title=True) for text in (row.path, row.text))
     )
+    columns = ("rejection_id", "import_id", "path", "line", "reason", "text")
+    merge_rows(connection, "raw.rejections", columns, rows, key=["rejection_id"])

@@ -1,6 +1,6 @@
 """Which reader a file needs."""
 
-import importlib
+import pkgutil
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
@@ -15,35 +15,32 @@ Reader = Callable[[File, str, Mapping[str, str]], Iterator[Row | Rejection]]
 
 @dataclass(frozen=True)
 class Kind:
-    module: str
-    function: str = "read"
+    function: str  # in etl.ingest.formats
     is_text: bool = True
     is_one_song: bool = False
 
     @property
     def reader(self) -> Reader:
         """Imported on first use, as the libraries behind some are slow to load."""
-        reader: Reader = getattr(
-            importlib.import_module(f"etl.ingest.formats.{self.module}"), self.function
-        )
+        reader: Reader = pkgutil.resolve_name(f"etl.ingest.formats.{self.function}")
         return reader
 
 
-DELIMITED = Kind("delimited")
-PLAIN_TEXT = Kind("song_files", "read_text", is_one_song=True)
-JSON = Kind("json_files", "read_document")
-JSON_LINES = Kind("json_files", "read_lines")
+DELIMITED = Kind("delimited:read")
+PLAIN_TEXT = Kind("song_files:read_text", is_one_song=True)
+JSON = Kind("json_files:read_document")
+JSON_LINES = Kind("json_files:read_lines")
 
 _SUFFIXES = {
     DELIMITED: ".csv .tsv .tab .psv",
     JSON: ".json",
     JSON_LINES: ".jsonl .ndjson",
     PLAIN_TEXT: ".txt .lrc",
-    Kind("song_files", "read_chordpro", is_one_song=True): ".cho .chordpro .chopro .crd .pro",
-    Kind("workbook", is_text=False): ".xlsx .xlsm",
-    Kind("parquet", is_text=False): ".parquet .pq",
-    Kind("lrclib", is_text=False): ".sqlite3 .sqlite .db",
-    Kind("audio", is_text=False, is_one_song=True): (
+    Kind("song_files:read_chordpro", is_one_song=True): ".cho .chordpro .chopro .crd .pro",
+    Kind("workbook:read", is_text=False): ".xlsx .xlsm",
+    Kind("parquet:read", is_text=False): ".parquet .pq",
+    Kind("lrclib:read", is_text=False): ".sqlite3 .sqlite .db",
+    Kind("audio:read", is_text=False, is_one_song=True): (
         ".mp3 .flac .ogg .oga .opus .m4a .mp4 .wav .aif .aiff .wma .ape .wv"
     ),
 }

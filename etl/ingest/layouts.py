@@ -15,6 +15,12 @@ ACOUSTIC_SHARES = (
     "valence",
     "instrumentalness",
 )
+GENRE_LEVELS = {
+    "genre": "song",
+    "album_genre": "album",
+    "artist_genre": "artist",
+    "playlist_genre": "playlist",
+}
 
 # Field: the names of its column, the likeliest first. Each field is also known by its own name.
 COLUMN_NAMES = {

@@ -208,15 +208,14 @@ class Reading:
 
         @functools.lru_cache(maxsize=1024)
         def lookups(header: Header) -> tuple[list[tuple[Condition, Lookup, bool]], list[Lookup]]:
-            columns = converter.columns(header)
-            groups = [lookup(name, columns) for name in self.options.per]
+            plan = converter.plan(header)
+            groups = [lookup(name, plan.columns) for name in self.options.per]
             self.has_groups |= all(groups)
-            first_rows = [cells for _, own, cells in sound if own == header]
             tested = [
                 (
                     condition,
-                    lookup(condition.name, columns) or _nothing,
-                    writes_decimal_commas(condition.name, columns, first_rows),
+                    lookup(condition.name, plan.columns) or _nothing,
+                    writes_decimal_commas(condition.name, plan.columns, plan.head),
                 )
                 for condition in self._conditions
             ]
@@ -253,14 +252,14 @@ class Reading:
             )
 
     def _check_columns(self, file: File, converter: Converter, headers: Collection[Header]) -> None:
-        tables = [converter.columns(header) for header in headers]
+        tables = [converter.plan(header).columns for header in headers]
         fields = {name for table in tables for name in table.places} | self.options.constants.keys()
         shown = tables[0].header
         if not self.needs_names:
             if "lyrics" not in fields:
                 raise no_columns(shown, "lyrics")
         elif not fields >= {"artist", "title"}:
-            found = sorted(set(map(converter.subject, headers)) - {"song"})
+            found = sorted({converter.plan(header).subject for header in headers} - {"song"})
             missing = "artist" if "title" in fields else "title"
             if not found:
                 raise no_columns(shown, missing)

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from etl.ingest import values
 from etl.ingest.columns import Columns
-from etl.ingest.layouts import ACOUSTIC_SHARES
+from etl.ingest.layouts import ACOUSTIC_SHARES, GENRE_LEVELS
 from lyricsdb.cells import has_decimal_comma, number
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
@@ -23,7 +23,6 @@ _CONDITION = re.compile(r"([^<>=!]+)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
 _RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?(?:\.\.|(?<=\d)[-:](?=\d))(-?\d+(?:\.\d+)?)?")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _YEAR_FIELDS = {"year", "album_year", "chart_year", "chart_date"}
-_GENRE_FIELDS = {"genre", "album_genre", "artist_genre", "playlist_genre"}
 _MEASURES = (*ACOUSTIC_SHARES, "tempo", "loudness", "duration")
 
 Lookup = Callable[[Record, Sequence[str]], Sequence[str]]
@@ -42,7 +41,7 @@ def lookup(name: str, columns: Columns) -> Lookup | None:
 
         return years
     place = columns.find(name)
-    genre_places = {columns.places[field] for field in columns.places.keys() & _GENRE_FIELDS}
+    genre_places = {columns.places[field] for field in columns.places.keys() & GENRE_LEVELS}
     if place is None and name.lower() in ("genre", "genres") and genre_places:
         return lambda record, _cells: record.genres or ()
     if place is None:
@@ -125,9 +124,8 @@ class Sample:
     def __contains__(self, record: Record) -> bool:
         if _song_key(record) in self.songs or not (record.title or record.external_id):
             return True
-        if (
-            record.artist and record.title
-        ):  # the song may have been drawn from a file that knows it by id alone
+        if record.artist and record.title:
+            # The song may have been drawn from a file that knows it by id alone.
             return _song_key(Record(external_id=record.external_id)) in self.songs
         return record.external_id in self.external_ids
 

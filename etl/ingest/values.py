@@ -1,20 +1,28 @@
-"""Reading typed values from cells, as people and spreadsheets write them.
+"""Reading the value of each field from its cell, as people and spreadsheets write it.
 
 Each function raises ValueError where it would have to guess.
 """
 
+import ast
+import contextlib
 import datetime
 import functools
 import re
-from collections.abc import Iterable
+import unicodedata
+from collections.abc import Callable, Iterable
+from typing import Any
 
 from dateutil import parser as date_parser
 
+from etl.ingest.layouts import ACOUSTIC_SHARES, GENRE_LEVELS
+from etl.ingest.rows import MAX_LABEL_CHARACTERS, MAX_NAME_CHARACTERS, storable
 from lyricsdb import cells
+from lyricsdb.songs.keys import without_spotify_prefix
 
 # Titles are never read so. In a column of the user's own, "none" and "Nat" may be classes.
 MISSING = cells.NO_VALUE | {"nat", "none"}
 
+_MOST_GENRE_WORDS = 6
 _GROUPED = re.compile(r"\d{1,3}(?:[,. '’]\d{3})+")
 _YEAR = re.compile(r"(?<!\d)(?:1\d{3}|20\d\d)(?!\d|'?s)")
 _DAY_SERIAL = re.compile(r"[1-7]\d{4}(?:[.,]\d+)?")
@@ -153,3 +161,69 @@ def labels(cell: str) -> tuple[str, ...] | None:
     parts = (part.strip() for part in re.split(r"[;|]|,(?! ?&)", cell[1:-1] if is_list else cell))
     found = (part.strip("'\"") if is_list else part for part in parts)
     return tuple(dict.fromkeys(filter(None, found))) or None
+
+
+class UnusableError(Exception):
+    """The row cannot be a record."""
+
+
+def name(cell: str) -> str:
+    if len(cell) > MAX_NAME_CHARACTERS:
+        raise UnusableError(f"a name in it is longer than {MAX_NAME_CHARACTERS:,} characters")
+    return " ".join((cell if cell.isascii() else _mended(cell)).split())
+
+
+@functools.lru_cache(maxsize=2**12)
+def _mended(cell: str) -> str:
+    """A name that a spreadsheet once opened as cp1252 (`InÃ¨s`) must still join its song."""
+    import ftfy
+
+    return unicodedata.normalize("NFC", ftfy.fix_encoding(cell))
+
+
+def _artist(cell: str) -> str:
+    credit = name(cell)
+    if credit.startswith(("['", '["')):  # a list, as pandas saves one
+        with contextlib.suppress(SyntaxError, ValueError, TypeError):
+            return name(storable("; ".join(ast.literal_eval(cell))))
+    return credit
+
+
+@functools.lru_cache(maxsize=2**10)
+def _genres(cell: str) -> tuple[str, ...] | None:
+    if len(cell) > MAX_NAME_CHARACTERS:
+        raise ValueError(cell)
+    found = labels(cell if cell.isascii() else _mended(cell))
+    # A longer one is no genre but some other column's text, which the report would print.
+    if len(cell) > 2 * _MOST_GENRE_WORDS and any(
+        len(label) > MAX_LABEL_CHARACTERS or len(label.split()) > _MOST_GENRE_WORDS or "\n" in label
+        for label in found or ()
+    ):
+        raise ValueError(cell)
+    return found
+
+
+def _external_id(cell: str) -> str:
+    if cell.isalnum() and cell.isascii() and len(cell) <= MAX_NAME_CHARACTERS:
+        return cell
+    return name(without_spotify_prefix(cell))
+
+
+# Any other field is read as a name.
+PARSERS: dict[str, Callable[[str], Any]] = {
+    "artist": _artist,
+    "lyrics": str,
+    "url": str,
+    "external_id": _external_id,
+    "playlist_id": _external_id,
+    "is_instrumental": boolean,
+    **dict.fromkeys(GENRE_LEVELS, _genres),
+    **dict.fromkeys(("year", "album_year", "chart_year"), year),
+    "rank": functools.partial(whole, low=1, high=10_000),
+    "playlist_position": whole,
+    **dict.fromkeys(ACOUSTIC_SHARES, share),
+    "tempo": tempo,
+    "loudness": loudness,
+    "duration_ms": milliseconds,
+    "duration": duration,
+}

@@ -2,6 +2,7 @@
 
 from psycopg import sql
 
+from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import rebuilding_marts
@@ -17,9 +18,7 @@ def open_port(database: Database, port: int, password: str) -> None:
         hashed = connection.pgconn.encrypt_password(
             password.encode(), CLIENT_ROLE.encode(), b"scram-sha-256"
         )
-        if not connection.execute(
-            "select from pg_roles where rolname = %s", [CLIENT_ROLE]
-        ).rowcount:
+        if not scalar(connection, "select to_regrole(%s)", [CLIENT_ROLE]):
             connection.execute(
                 sql.SQL("create role {} login in role pg_read_all_data").format(role)
             )

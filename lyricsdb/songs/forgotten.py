@@ -8,7 +8,7 @@ from lyricsdb.connection import Connection, scalars
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs import identity
 from lyricsdb.songs.keys import ids_of
-from lyricsdb.songs.namesakes import COMPARED_CHARACTERS, Traits
+from lyricsdb.songs.namesakes import Traits
 from lyricsdb.songs.records import Record
 from lyricsdb.songs.wording import words
 
@@ -70,9 +70,7 @@ class Forgotten:
         if record.artist and record.title and watch(record.artist) in self.hashes:
             if record.record_id in self.hashes:
                 return True
-            ids = tuple(ids_of(record.external_id, record.extra).every)
-            lyrics = record.lyrics and record.lyrics[:COMPARED_CHARACTERS]
-            marks = Traits(record.artist, record.title, "", record.album, lyrics, ids=ids).marks
+            marks = Traits.of(record, ids_of(record.external_id, record.extra).every).marks
             name_id = identity.song_id(record.artist, record.title)
             if not self.hashes.isdisjoint(namesake_hashes(name_id, marks)):
                 return True

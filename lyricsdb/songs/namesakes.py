@@ -7,6 +7,7 @@ from functools import cached_property
 
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs import identity
+from lyricsdb.songs.records import Record
 from lyricsdb.songs.wording import SAME_SONG_OVERLAP, bigrams, overlap, words
 
 # Enough to know a song by. Queries cut lyrics to this length.
@@ -45,6 +46,12 @@ class Traits:
     lyrics: str | None = None
     year: int | None = None
     ids: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, record: Record, ids: Sequence[str]) -> Traits:
+        lyrics = record.lyrics and record.lyrics[:COMPARED_CHARACTERS]
+        names = record.artist or "", record.title or ""
+        return cls(*names, "", record.album, lyrics, ids=tuple(ids))
 
     @cached_property
     def sung(self) -> str:

@@ -4,7 +4,7 @@ import itertools
 import json
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import ijson
 
@@ -58,9 +58,8 @@ def _rows(
         return [Rejection(file.label, line, TOO_DEEP)]
 
 
-class _Refused:
-    def __init__(self, reason: str) -> None:
-        self.reason = reason
+class _Refused(NamedTuple):
+    reason: str
 
 
 class _Feed:
