@@ -15,7 +15,7 @@ import click
 from etl.annotate.annotator import annotate
 from etl.annotate.lyric import Line
 from etl.features.syntax.chunks import Chunk, chunk_line
-from lyricsdb.process.terminal import print_table
+from versebase.tables.terminal import print_table
 
 _OPENING = {"``": '"', "`": "'", "-LRB-": "(", "-LCB-": "{", "$": "$", "#": "#"}
 _CLOSING = {"''": '"', "-RRB-": ")", "-RCB-": "}"} | {

@@ -22,7 +22,7 @@ from psycopg import Copy, sql
 from benchmarks.corpus import real_songs
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
-from lyricsdb.process.terminal import print_table
+from versebase.tables.terminal import print_table
 
 _DATABASE = "importing_benchmark"
 _HEADER = ("title", "tag", "artist", "year", "views", "features", "lyrics", "id")

@@ -18,17 +18,17 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import LinearSVC
 
 from etl.ingest.importer import import_files
+from etl.registry import installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.database import Database
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import staleness
 from lyricsdb.process.executor import Workers
-from lyricsdb.process.terminal import print_table
 from ml.api.training import run_experiment
 from ml.data.options import Options
 from versebase.actions.dbt import run_dbt
 from versebase.results import print_run
+from versebase.tables.terminal import print_table
 
 CORPORA = {
     "genres": (["genres.csv.gz"], Options.of("genre")),

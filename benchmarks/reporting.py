@@ -14,7 +14,7 @@ from psycopg import sql
 from benchmarks.measuring import versebase
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.database import Database
-from ml.experiments.log import marts_digest
+from ml.data.selection import marts_digest
 
 _NEW_SONG = {"song_id": "hashint8extended(song_id, copy)"}
 _OF_A_PLAYLIST = "target in (select playlist from marts.playlist_tracks)"

@@ -38,7 +38,7 @@ from gold.rhyme import (
     unparsed,
     unstressed,
 )
-from lyricsdb.process.terminal import print_table
+from versebase.tables.terminal import print_table
 
 FAMILIES = ("rhyme", "end_rhyme", "echoisms", "blocks", "repetition", "alliteration", "song_form")
 

@@ -17,7 +17,7 @@ import click
 from benchmarks import measuring
 from benchmarks.corpus import real_songs, recombined, write_songs
 from etl.annotate.pipeline import pipeline_folder
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.server import control

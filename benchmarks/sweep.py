@@ -20,15 +20,15 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
 from sklearn.svm import SVC, LinearSVC, NuSVC
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.database import Database
-from lyricsdb.process.terminal import print_table
 from ml.data.loading import open_marts
 from ml.data.options import Options
 from ml.theses.learners.estimators import J48, BayesNet, NaiveBayes, Part
 from ml.theses.wurzinger.cases import load_cases
 from ml.theses.wurzinger.classifiers import CLASSIFIERS
 from ml.theses.wurzinger.tables import Grid, sweep
+from versebase.tables.terminal import print_table
 
 ESTIMATORS = {
     "bayes_net": BayesNet(),

@@ -7,7 +7,6 @@ import asyncio
 import json
 import os
 import sys
-import threading
 from pathlib import Path
 from typing import Any, cast
 
@@ -16,15 +15,11 @@ from scrapy.settings import Settings
 
 from crawler.sources import choose_sources
 from crawler.spiders.base import SourceSpider
+from lyricsdb.process.children import exit_with_parent
 from lyricsdb.process.command import explain
 from lyricsdb.process.terminal import note
 
 _REPORT_SECONDS = 0.2
-
-
-def _exit_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # returns when the parent's end closes, however it died
-    os._exit(1)
 
 
 def _spiders(crawlers: list[Crawler]) -> list[SourceSpider]:
@@ -71,7 +66,7 @@ def _run(job: dict[str, Any]) -> None:
 
 def main() -> None:
     job = json.loads(sys.stdin.readline())
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    exit_with_parent(lambda: os.read(sys.stdin.fileno(), 1))
     try:
         _run(job)
     except Exception as error:

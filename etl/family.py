@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, KeysView, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
 
@@ -121,6 +121,13 @@ class Family:
 
     def knows(self, language: str) -> bool:
         return self.languages is None or language in self.languages
+
+    def catalog_rows(self) -> list[dict[str, Any]]:
+        """Its features as features.catalog has them."""
+        rows = [asdict(feature) | {"family": self.name} for feature in self.features]
+        for row in rows:
+            row["feature_sets"] = list(row.pop("sets"))
+        return rows
 
     @cached_property
     def feature_names(self) -> KeysView[str]:

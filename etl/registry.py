@@ -16,6 +16,7 @@ from typing import Any
 import etl.features
 from etl.annotate.annotator import annotator_version
 from etl.annotate.lyric import ENGLISH
+from etl.clean.cleaner import CLEANER_VERSION
 from etl.family import Evidence, Family, Unavailable
 from etl.resources.lexicon import Lexicon
 from lyricsdb.errors import UserError
@@ -134,3 +135,9 @@ def skipped_notes(installed: Iterable[Installed]) -> list[str]:
         if entry.skip_reason:
             names.setdefault(entry.skip_reason, []).append(entry.family.name)
     return [f"Skipping {', '.join(skipped)}: {reason}" for reason, skipped in names.items()]
+
+
+def installed_versions() -> dict[str, str]:
+    """`cleaner`, and each family that can run here."""
+    families = {entry.family.name: entry.version for entry in installed_families() if entry.version}
+    return {"cleaner": CLEANER_VERSION, **families}

@@ -8,12 +8,17 @@ from dataclasses import dataclass
 from psycopg import sql
 
 from etl.clean.refresh import refresh_lyrics
-from etl.registry import Installed, all_families, installed_families, skipped_notes
+from etl.registry import (
+    Installed,
+    all_families,
+    installed_families,
+    installed_versions,
+    skipped_notes,
+)
 from etl.store.absent import drop_family, kept_families, refuse_shared_names
 from etl.store.backlog import batches, drop_orphans, find_backlog
 from etl.store.publish import claimed_tables, family_table, publish
 from etl.store.worker import compute_batch
-from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.database import Database

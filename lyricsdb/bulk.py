@@ -101,7 +101,6 @@ def merge_rows(
     *,
     key: Sequence[str],
     replace: bool = False,
-    types: Sequence[str] | None = None,
 ) -> int:
     """Add the rows whose key is new, or `replace` the stored ones too. Returns rows written."""
     action: sql.Composable = sql.SQL("nothing")
@@ -117,7 +116,7 @@ def merge_rows(
                 **names
             )
         )
-        copy_rows(connection, "incoming", columns, rows, types=types)
+        copy_rows(connection, "incoming", columns, rows)
         # Key order makes two writers lock rows in the same order, so they cannot deadlock.
         written = connection.execute(
             sql.SQL(

@@ -16,7 +16,7 @@ from psycopg.conninfo import conninfo_to_dict
 from lyricsdb import migrations, settings
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.errors import UserError
-from lyricsdb.hashing import hash_id
+from lyricsdb.hashing import hex_id
 from lyricsdb.process import disk
 from lyricsdb.server import cluster, control
 
@@ -166,8 +166,7 @@ def _default_name() -> str:
 def _password_file(password: str, options: dict[str, Any]) -> Path:
     folder = settings.home() / "passwords"
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-    account = hash_id(*(str(options.get(key)) for key in ("host", "port", "user")))
-    file = folder / f"{account % 2**64:016x}"
+    file = folder / hex_id(*(str(options.get(key)) for key in ("host", "port", "user")))
     escaped = password.replace("\\", "\\\\").replace(":", "\\:")
     with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=folder, delete=False) as draft:
         draft.write(f"*:*:*:*:{escaped}\n")

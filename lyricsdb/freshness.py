@@ -14,7 +14,7 @@ from psycopg.types.json import Jsonb
 from lyricsdb.connection import Connection, exclusive, scalar, shared
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.hashing import hash_id
+from lyricsdb.hashing import hex_id
 from lyricsdb.ownership import IS_OURS
 from lyricsdb.process.terminal import note
 from lyricsdb.songs.identity import IDENTITY_VERSION
@@ -78,7 +78,7 @@ def mark_started(connection: Connection, snapshot_id: str | None = None) -> None
 
 def mark_built(connection: Connection, raw: str, versions: Mapping[str, str], state: str) -> None:
     """Stamp a complete ETL run. `state` covers what else shaped it, such as its options."""
-    digest = f"{hash_id(raw, json.dumps(versions, sort_keys=True), state) % 2**64:016x}"
+    digest = hex_id(raw, json.dumps(versions, sort_keys=True), state)
     connection.execute(
         "update features.builds set digest = %s, raw_digest = %s, versions = %s, "
         "snapshot_id = null, built_at = now() where step = 'etl'",

@@ -1,8 +1,7 @@
-"""Running SQL that a user wrote."""
+"""Explaining an error in SQL that a user wrote."""
 
 import contextlib
 from collections.abc import Iterator
-from typing import Any
 
 import psycopg
 
@@ -28,11 +27,3 @@ def explaining_sql_errors(connection: Connection) -> Iterator[None]:
         if isinstance(error, psycopg.errors.UndefinedTable):
             step = "Check its name and --db. `versebase run FILE` builds the marts."
         raise UserError(f"PostgreSQL says: {cause}.\n{step}") from error
-
-
-def last_result(connection: Connection, query: str, values: Any = None) -> psycopg.Cursor[Any]:
-    """Run one or more statements. The cursor stands at the result of the last."""
-    cursor = connection.execute(query, values)
-    while cursor.nextset():
-        pass
-    return cursor

@@ -98,8 +98,8 @@ def built_template(home, tmp_path_factory):
     """The name of a database with the demo's songs, features and marts, for `new_database`."""
     from etl.ingest.importer import import_files
     from etl.run import run_etl
+    from versebase.actions.crawling import crawl
     from versebase.actions.dbt import run_dbt
-    from versebase.crawling import crawl
     from versebase.demo import serve_lyrics, write_files
 
     with pytest.MonkeyPatch.context() as patch:

@@ -13,7 +13,7 @@ from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import current_marts
-from lyricsdb.queries import explaining_sql_errors, last_result
+from lyricsdb.queries import explaining_sql_errors
 
 
 def sql(
@@ -27,7 +27,7 @@ def sql(
         # Only a lone `select` can take the fast way, and this finds out before running it.
         with contextlib.suppress(psycopg.errors.SyntaxError, psycopg.errors.FeatureNotSupported):
             return read_frame(connection, query.rstrip().rstrip(";"), params)
-        cursor = last_result(connection, query, params)
+        cursor = connection.execute(query, params).set_result(-1)
         if cursor.description is None:
             return pd.DataFrame()
         names = [column.name for column in cursor.description]
@@ -41,7 +41,7 @@ def load(
 
     Marts that are older than the imported songs or the installed code are refused.
     """
-    from etl.versions import installed_versions  # slow, and `sql` can do without
+    from etl.registry import installed_versions  # slow, and `sql` can do without
 
     schema, _, name = relation.rpartition(".")
     identifier = psycopg.sql.Identifier(schema or "marts", name)

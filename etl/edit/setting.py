@@ -8,7 +8,7 @@ from etl.edit.log import AlreadyDone, Entry, append_edit, editing, is_latest
 from etl.edit.targets import marks_among_namesakes, rows_by_song
 from etl.ingest.columns import column_key
 from etl.ingest.conversion import Converter
-from etl.ingest.files import File, detect_encoding, text_blocks
+from etl.ingest.files import File, read_text
 from etl.ingest.layouts import ACOUSTIC_SHARES, COLUMN_NAMES
 from etl.ingest.options import ImportOptions
 from etl.ingest.rows import MAX_NAME_CHARACTERS, MAX_ROW_CHARACTERS, Rejection
@@ -51,12 +51,12 @@ def read_value(field: str, value: str) -> str:
     path = Path(value[1:]).expanduser()
     if not path.is_file():
         raise UserError(f"{path} is not a file.\nCheck the path after the @.")
-    if path.stat().st_size > 4 * MAX_ROW_CHARACTERS:
+    text = read_text(path, str(path), MAX_ROW_CHARACTERS)
+    if len(text) > MAX_ROW_CHARACTERS:
         raise UserError(
             f"{path} is longer than {MAX_ROW_CHARACTERS:,} characters, which no song is."
         )
-    file = File(path, PurePath(path.name), is_named=True)
-    return "".join(text_blocks(file, detect_encoding(file))).removeprefix("\ufeff")
+    return text
 
 
 def _column(connection: Connection, name: str) -> str:

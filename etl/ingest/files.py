@@ -16,6 +16,7 @@ from typing import IO, Any
 import chardet
 
 from etl.ingest.rows import MAX_ROW_CHARACTERS, UnreadableError, explaining_damage
+from lyricsdb.errors import UserError
 
 _COMPRESSIONS: dict[str, Callable[[IO[bytes]], Any]] = {
     ".gz": gzip.open,
@@ -194,3 +195,20 @@ def text_blocks(file: File, encoding: str, *, whole_lines: bool = True) -> Itera
                 rest = text.readline(MAX_ROW_CHARACTERS)
             # Half a line could pass for a whole row.
             yield block[: block.rfind("\n") + 1] if content.damage else block
+
+
+def read_text(path: Path, name: str, limit: int) -> str:
+    """A whole file as one text. Reading stops just past `limit` characters."""
+    file, text = File(path, PurePath(path.name), is_named=True), ""
+    try:
+        with explaining_damage():
+            for block in text_blocks(file, detect_encoding(file), whole_lines=False):
+                text += block
+                if len(text) > limit:
+                    break
+        text.encode()
+    except UnreadableError as error:
+        raise UserError(f"Cannot read {name}: {error}.") from error
+    except UnicodeError as error:
+        raise UserError(f"{name} holds bytes that are not text. Save it as UTF-8.") from error
+    return text.removeprefix("\ufeff")

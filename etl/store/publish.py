@@ -9,7 +9,7 @@ from psycopg import sql
 from etl.family import Family
 from etl.registry import FIXED_TABLES, Installed, all_families
 from lyricsdb.bulk import copy_rows
-from lyricsdb.connection import Connection
+from lyricsdb.connection import Connection, scalars
 from lyricsdb.errors import UserError
 from lyricsdb.ownership import marked
 
@@ -24,7 +24,6 @@ _KEYS: dict[str, Columns] = {
 }
 # Declarations that are published under their own names.
 _OF_A_FAMILY = ("name", "description", "keyed_by", "has_vector", "in_default_models")
-_OF_A_FEATURE = ("name", "description", "citation", "departure", "low", "high", "depends_on_length")
 _RETIRED = "No longer computed. Kept, without new values, because a view depends on it."
 
 
@@ -116,7 +115,7 @@ def publish(
             _shape_table(connection, entry.family)
         connection.execute("delete from features.families where name <> all(%s)", [list(kept)])
         connection.execute("delete from features.catalog where family <> all(%s)", [list(kept)])
-        taken = {place for (place,) in connection.execute("select position from features.catalog")}
+        taken = set(scalars(connection, "select position from features.catalog"))
         positions = (place for place in itertools.count(1) if place not in taken)
         families = [
             {name: getattr(entry.family, name) for name in _OF_A_FAMILY}
@@ -124,16 +123,8 @@ def publish(
             | {"version": entry.version, "skip_reason": entry.skip_reason}
             for entry in installed
         ]
-        catalog = [
-            {name: getattr(feature, name) for name in _OF_A_FEATURE}
-            | {
-                "family": entry.family.name,
-                "feature_sets": list(feature.sets),
-                "position": next(positions),
-            }
-            for entry in installed
-            for feature in entry.family.features
-        ]
+        declared = (row for entry in installed for row in entry.family.catalog_rows())
+        catalog = [row | {"position": next(positions)} for row in declared]
         for table, rows in (("features.families", families), ("features.catalog", catalog)):
             if rows:
                 copy_rows(connection, table, list(rows[0]), [list(row.values()) for row in rows])

@@ -1,11 +1,12 @@
 """Child processes, such as dbt and Scrapy. Their parent takes Ctrl-C, and ends them."""
 
 import contextlib
+import os
 import signal
 import subprocess
 import sys
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any
 
 
@@ -51,3 +52,13 @@ def python_process(*arguments: str, **options: Any) -> Iterator[subprocess.Popen
             process = stack.enter_context(subprocess.Popen(command, encoding="utf-8", **options))
             stack.callback(process.kill)
         yield process
+
+
+def exit_with_parent(wait: Callable[[], object]) -> None:
+    """For a child. `wait` returns when the parent has ended, however it died."""
+
+    def watch() -> None:
+        wait()
+        os._exit(1)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -5,7 +5,6 @@ import functools
 import itertools
 import multiprocessing
 import os
-import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ProcessPoolExecutor, wait
 from concurrent.futures.process import BrokenProcessPool
@@ -16,7 +15,7 @@ import click
 import threadpoolctl
 
 from lyricsdb.errors import UserError
-from lyricsdb.process.children import interrupts_held
+from lyricsdb.process.children import exit_with_parent, interrupts_held
 from lyricsdb.process.command import collect_seldom
 from lyricsdb.process.terminal import note
 
@@ -50,16 +49,10 @@ def worker_options[Command: Callable[..., Any]](command: Command) -> Callable[..
     return with_workers
 
 
-def _exit_with_parent() -> None:
-    parent = multiprocessing.parent_process()
-    assert parent is not None
-    parent.join()
-    os._exit(1)
-
-
 def _start_worker() -> None:
     collect_seldom()
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if parent := multiprocessing.parent_process():
+        exit_with_parent(parent.join)
     os.environ.update(_ONE_THREAD)  # before NumPy loads, which would start a thread for each core
 
 

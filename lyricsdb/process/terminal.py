@@ -1,9 +1,8 @@
 """Terminal output: data on standard output, progress and notes on standard error."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
 
-from rich.console import Console, JustifyMethod
+from rich.console import Console
 from rich.progress import (
     BarColumn,
     MofNCompleteColumn,
@@ -11,10 +10,6 @@ from rich.progress import (
     TextColumn,
     TimeRemainingColumn,
 )
-from rich.table import Table
-from rich.text import Text
-
-from lyricsdb.process.streams import escaped
 
 # Markup and emoji codes are off, because titles such as "[red]" or ":fire:" are users' text.
 out = Console(markup=False, highlight=False, emoji=False)
@@ -38,31 +33,6 @@ def clipped(text: str, longest: int) -> str:
 
 def note(message: str) -> None:
     err.print(printable(message), soft_wrap=True)
-
-
-def _cell(value: object) -> Text:
-    """Escaped before the table is laid out, so that its columns stay straight."""
-    return Text(escaped(printable(value), out.encoding))
-
-
-def print_table(
-    headers: Sequence[str],
-    rows: Iterable[Sequence[object]],
-    *,
-    title: str | None = None,
-    number_widths: Mapping[int, int] | None = None,
-) -> None:
-    """`number_widths` has the place and width of each column that is set to the right, unfolded."""
-    table = Table(title=_cell(title) if title else None, title_justify="left")
-    for place, header in enumerate(headers):
-        width = (number_widths or {}).get(place)
-        justify: JustifyMethod = "right" if width else "left"
-        table.add_column(_cell(header), overflow="fold", justify=justify, width=width)
-    for row in rows:
-        table.add_row(*map(_cell, row))
-    # A pipe or file has no width to fit, and folded cells would defeat grep.
-    console = out if out.is_terminal else Console(width=10_000)
-    console.print(table)
 
 
 def progress() -> Progress:

@@ -7,7 +7,7 @@ from typing import Any
 
 from lyricsdb import freshness
 from lyricsdb.bulk import batched, copy_rows, stream
-from lyricsdb.connection import Connection, exclusive, scalar
+from lyricsdb.connection import Connection, exclusive
 from lyricsdb.songs import identity
 from lyricsdb.songs.filing import TRAITS, file_records, traits_of
 from lyricsdb.songs.groups import link_groups
@@ -169,17 +169,10 @@ _ARTIST_SPELLINGS = """
     where artist_id in (select artist_id from touched_artists)
     order by artist_id
 """
-_TOUCHED_SONGS = """
-    select count(*) from (
-        select song_id from retired
-        union
-        select song_id from lyrics.songs join changed using (name_id)
-    ) as touched
-"""
 
 
-def link_songs(connection: Connection) -> int:
-    """Bring songs and artists up to date with the records. Returns how many songs changed."""
+def link_songs(connection: Connection) -> None:
+    """Bring songs and artists up to date with the records."""
 
     def run(statements: str) -> None:
         connection.execute(statements.format(version=identity.IDENTITY_VERSION))
@@ -200,9 +193,7 @@ def link_songs(connection: Connection) -> int:
         run(_TOUCHED_ARTISTS)
         for artists in batched(_artists(connection)):
             copy_rows(connection, "lyrics.artists", ("artist_id", "name"), artists)
-        count = int(scalar(connection, _TOUCHED_SONGS))
         run(f"drop table {_SCRATCH}")
-    return count
 
 
 def _songs(connection: Connection) -> Iterator[tuple[int, int, NamedSong]]:

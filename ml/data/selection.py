@@ -13,6 +13,7 @@ from lyricsdb.catalog import Members, read_catalog, resolve
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
+from lyricsdb.hashing import hex_id
 from ml.data.labels import read_labels
 from ml.names import TASKS
 
@@ -88,6 +89,14 @@ class Selection:
 def has_label(connection: Connection, name: str) -> bool:
     """Whether any usable song has this one of `VIEWS`."""
     return bool(scalar(connection, f"select exists (select from {VIEWS[name]})"))
+
+
+def marts_digest(connection: Connection) -> str:
+    """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
+    labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
+    queries = ["select digest from features.builds where step = 'etl'"]
+    queries += map(labels.format, (VIEWS[task] for task in TASKS))
+    return hex_id(*(str(scalar(connection, query)) for query in queries))
 
 
 def _view_of(connection: Connection, label: str) -> str | None:

@@ -18,15 +18,13 @@ from lyricsdb.bulk import copy_rows, merge_rows
 from lyricsdb.connection import Connection, exclusive, scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.hashing import hash_id
+from lyricsdb.hashing import hex_id
 from ml.arrays import Array
 from ml.data.corpus import Corpus
 from ml.data.folds import Draw
 from ml.data.options import Options
-from ml.data.selection import VIEWS
 from ml.model.importance import Importance
 from ml.model.storage import load_model
-from ml.names import TASKS
 from ml.statistics.metrics import Score
 
 
@@ -45,35 +43,17 @@ def _stored(value: Any) -> Any:
     return None if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _hex_hash(*parts: str) -> str:
-    return f"{hash_id(*parts) % 2**64:016x}"
-
-
-def _outline(node: Any) -> str:
-    """A syntax tree less its docstrings, and the empty parts that vary with Python's version."""
-    if isinstance(node, list):
-        return " ".join(filter(None, map(_outline, node)))
-    if not isinstance(node, ast.AST):
-        return "" if node is None else repr(node)
-    if isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant):
-        return ""
-    parts = [f"{name}={text}" for name in node._fields if (text := _outline(getattr(node, name)))]
-    return f"{type(node).__name__}({' '.join(parts)})"
+class _WithoutDocstrings(ast.NodeTransformer):
+    def visit_Expr(self, node: ast.Expr) -> ast.Expr | None:
+        return None if isinstance(node.value, ast.Constant) else node
 
 
 @functools.cache
 def code_version(folder: Path = Path(__file__).parents[1]) -> str:
     """The release, and a hash of the code of `ml` without its comments, docstrings and layout."""
-    trees = (_outline(ast.parse(path.read_bytes())) for path in sorted(folder.rglob("*.py")))
-    return f"{version('versebase')}+{_hex_hash(*trees)[:8]}"
-
-
-def marts_digest(connection: Connection) -> str:
-    """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
-    labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
-    queries = ["select digest from features.builds where step = 'etl'"]
-    queries += map(labels.format, (VIEWS[task] for task in TASKS))
-    return _hex_hash(*(str(scalar(connection, query)) for query in queries))
+    trees = (ast.parse(path.read_bytes()) for path in sorted(folder.rglob("*.py")))
+    code = (ast.unparse(_WithoutDocstrings().visit(tree)) for tree in trees)
+    return f"{version('versebase')}+{hex_id(*code)[:8]}"
 
 
 @dataclass(frozen=True)
@@ -147,7 +127,7 @@ def open_run(
 ) -> Iterator[Run]:
     """The run with these options, data and code, new or not. `stamp` is the `marts_digest` read."""
     settings, code = options.settings(), code_version()
-    digest = _hex_hash(json.dumps([settings, data_digest, code, corpus.versions], sort_keys=True))
+    digest = hex_id(json.dumps([settings, data_digest, code, corpus.versions], sort_keys=True))
     row = {
         "digest": digest,
         "task": options.task,

@@ -18,8 +18,9 @@ from ml.data.corpus import Corpus
 from ml.data.folds import Draw
 from ml.data.loading import Loader, Skips, open_marts
 from ml.data.options import Options
+from ml.data.selection import marts_digest
 from ml.experiments.contenders import Encoder
-from ml.experiments.log import Run, marts_digest, open_run
+from ml.experiments.log import Run, open_run
 from ml.model.storage import save_model
 
 # A function with its arguments, which can be sent to a worker.

@@ -6,7 +6,7 @@ import zipfile
 
 import pytest
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb import migrations
 from lyricsdb.backup import back_up, restore
 from lyricsdb.connection import scalar

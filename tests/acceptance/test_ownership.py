@@ -2,8 +2,8 @@
 
 import pytest
 
+from etl.registry import installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError

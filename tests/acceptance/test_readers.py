@@ -9,7 +9,7 @@ import pytest
 
 import versebase
 from etl import run
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError

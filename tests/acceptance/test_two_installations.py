@@ -4,8 +4,8 @@ import os
 
 import numpy as np
 
+from etl.registry import installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.freshness import staleness

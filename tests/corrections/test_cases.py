@@ -5,7 +5,7 @@ import shutil
 import psycopg
 import pytest
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.backup import restore
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError

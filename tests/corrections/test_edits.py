@@ -1,6 +1,7 @@
 """Edits override every source, outlast what comes later, and can be taken back."""
 
 import csv
+import gzip
 import io
 
 import pytest
@@ -238,3 +239,9 @@ def test_the_same_command_again_succeeds_and_adds_nothing(store, arguments):
     store.edit(*arguments)
     assert "already" in store.edit(*arguments)
     assert last_id(store) == "2"
+
+
+def test_a_truncated_file_of_lyrics_is_named(cli, db, tmp_path):
+    file = tmp_path / "boat.txt.gz"
+    file.write_bytes(gzip.compress(verse("boat").encode())[:-20])
+    assert "it is truncated" in cli("edit", "set", *BOAT, f"lyrics=@{file}", check=False).stderr

@@ -8,7 +8,7 @@ from psycopg import sql
 
 from crawler.answer import Answer, Outcome, Page, WantedSong, wrong_song
 from crawler.ledger import store_answers
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness
 from lyricsdb.songs.identity import song_id

@@ -13,7 +13,7 @@ from etl.clean.cleaner import clean
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from tests.crawler.loopback import MISS, mirrors, serve, serve_all, track
-from versebase.crawling import crawl
+from versebase.actions.crawling import crawl
 
 LOCAL = "http://127.0.0.1:1"
 SITE = {"url": f"{LOCAL}/{{artist}}/{{title}}", "lyrics": "pre", "page_title": "{artist}: {title}"}

@@ -6,7 +6,7 @@ from etl.clean.cleaner import clean
 from etl.ingest.importer import import_files
 from lyricsdb.database import Database
 from tests.crawler.loopback import latest_answers
-from versebase.crawling import crawl
+from versebase.actions.crawling import crawl
 from versebase.demo import demo_songs, serve_lyrics, write_files
 
 

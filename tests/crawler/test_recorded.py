@@ -14,7 +14,7 @@ from crawler.spiders.musicbrainz import earliest_recording, leading_genres
 from lyricsdb.database import Database
 from tests.crawler.loopback import MISS, Reply, add_songs, latest_answers, serve
 from tests.shared_data import shared
-from versebase.crawling import crawl
+from versebase.actions.crawling import crawl
 
 OUTCOMES = {
     "lyrics": "found",

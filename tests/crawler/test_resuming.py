@@ -20,7 +20,7 @@ from tests.crawler.loopback import (
     serve,
     track,
 )
-from versebase.crawling import crawl, reparse_responses
+from versebase.actions.crawling import crawl, reparse_responses
 
 
 def start(*arguments, **options):

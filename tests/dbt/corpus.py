@@ -8,9 +8,8 @@ import sys
 from pathlib import Path
 
 from etl.family import Family, Feature
-from etl.registry import Installed
+from etl.registry import Installed, installed_versions
 from etl.store.publish import publish
-from etl.versions import installed_versions
 from lyricsdb import freshness
 from lyricsdb.database import Database
 from lyricsdb.songs.identity import song_id

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb import freshness
 from lyricsdb.ownership import MARK
 from tests.dbt.corpus import FORMULA, KITE, LOGGED_RUNS, MUSIC, ODD_LABEL, SONGS

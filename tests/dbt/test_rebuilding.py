@@ -9,7 +9,7 @@ import time
 import psutil
 import pytest
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb import freshness, settings
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database

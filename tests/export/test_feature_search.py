@@ -7,11 +7,11 @@ from versebase.actions.feature_search import search
 
 
 def test_the_feature_of_that_name_comes_first():
-    assert search(["line_count"])[0].name == "line_count"
+    assert search(["line_count"])[0]["name"] == "line_count"
 
 
 def test_every_word_must_start_a_word_of_the_entry():
-    assert {entry.family for entry in search(["VADER", "sentim"])} == {"vader"}
+    assert {entry["family"] for entry in search(["VADER", "sentim"])} == {"vader"}
 
 
 def test_the_command_lists_a_set_as_csv(cli):

@@ -63,6 +63,7 @@ def test_a_huge_lyric_takes_little_memory(tmp_path, line_end):
     [
         (r'{"artist": "A", "title": "\ud83d"}', "not text"),
         ('{"artist": "A", "title": "B", "x": ' + "[" * 20_000 + "]" * 20_000 + "}", "nested"),
+        ('{"artist": "A", "title": "B", "x": ' + "[" * 40 + "]" * 40 + "}", "nested"),
         ('{"x": ' * 40 + "1" + "}" * 40, "nested"),
         ('{"artist": "A", "title": "B", "lyrics": "' + "la " * 700_000 + '"}', "longer than"),
         ("7", "not a JSON object"),

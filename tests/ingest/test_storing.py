@@ -105,7 +105,9 @@ def test_files_join_and_are_named_alike_in_any_order(db, tmp_path):
             ]
             assert rows(db, "select name from lyrics.artists") == [("Inès Valé",)]
             assert scalar(db, "select count(*) from lyrics.song_records") == 5
-            assert link_songs(db) == 0
+            written = rows(db, "select ctid from lyrics.songs")
+            link_songs(db)
+            assert rows(db, "select ctid from lyrics.songs") == written
 
 
 def test_an_id_that_two_songs_share_links_nothing(db):

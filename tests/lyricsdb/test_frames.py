@@ -7,7 +7,7 @@ import pytest
 import versebase
 from lyricsdb.bulk import merge_rows
 from lyricsdb.frames import read_frame
-from lyricsdb.process.spreadsheet import write_csv
+from versebase.tables.spreadsheet import write_csv
 
 
 def test_awkward_values_arrive_as_they_were_stored(db):

@@ -1,6 +1,6 @@
 """Experiments and their data, with the versions that are installed here."""
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from ml.api.training import run_experiment
 from ml.data.loading import open_marts
 

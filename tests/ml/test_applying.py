@@ -8,7 +8,7 @@ from dataclasses import replace
 import pytest
 import skops.io
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from ml.api.predicting import Predictor

@@ -33,7 +33,7 @@ def hash_of(folder, source):
 
 
 def test_every_python_gives_the_same_hash(tmp_path):
-    assert hash_of(tmp_path / "ml", SOURCE) == "82b34794"
+    assert hash_of(tmp_path / "ml", SOURCE) == "dd3f48d5"
 
 
 @pytest.mark.parametrize(
@@ -60,8 +60,9 @@ def test_only_an_edit_of_the_code_changes_it(tmp_path, old, new, is_same):
 
 
 def test_a_comment_keeps_a_run_and_a_new_penalty_does_not(untrained, tmp_path):
-    copy = shutil.copytree(Path(ml.__file__).parent, tmp_path / "ml")
-    file = copy / "experiments" / "contenders.py"
+    for name in ("etl", "ml", "versebase"):
+        shutil.copytree(Path(ml.__file__).parents[1] / name, tmp_path / name)
+    file = tmp_path / "ml" / "experiments" / "contenders.py"
 
     def train_after(old, new):
         assert old in file.read_text()

@@ -6,9 +6,8 @@ import io
 import pytest
 
 from etl.family import Family, Feature, Findings
-from etl.registry import all_families
+from etl.registry import all_families, installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError

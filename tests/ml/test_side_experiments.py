@@ -4,7 +4,7 @@ import shlex
 
 import pytest
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.errors import UserError
 from ml.model.storage import latest_model, saved_models
 from tests.ml.invented import songs, write_csv

@@ -7,14 +7,14 @@ from pathlib import Path
 
 import pytest
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.frames import read_frame
 from lyricsdb.freshness import mark_started, snapshot_for_readers
 from lyricsdb.songs.records import Record, add_records
 from ml.data.options import Options
-from ml.experiments.log import marts_digest
+from ml.data.selection import marts_digest
 from ml.model.storage import latest_model
 from tests.ml import invented
 from tests.ml.running import train

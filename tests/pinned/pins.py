@@ -21,8 +21,7 @@ from etl.annotate.annotator import annotate, annotator_version
 from etl.annotate.lyric import Line, Lyric, Name, SongContext
 from etl.clean.cleaner import clean
 from etl.compute import compute
-from etl.registry import all_families, built_in_names
-from etl.versions import installed_versions
+from etl.registry import all_families, built_in_names, installed_versions
 from tests.features.lexicons import write_lexicons
 
 PINS = Path(__file__).with_name("pins.json")

@@ -11,8 +11,7 @@ from etl.annotate import annotator
 from etl.annotate.annotator import annotate, annotator_version
 from etl.family import DataFile
 from etl.features.wording import diversity
-from etl.registry import all_families
-from etl.versions import installed_versions
+from etl.registry import all_families, installed_versions
 from tests.pinned import pins
 
 ROOT = Path(__file__).parents[2]

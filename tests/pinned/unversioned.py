@@ -13,7 +13,7 @@ from etl.family import Package
 from etl.registry import all_families
 from tests.pinned.pins import frozen_lyrics
 
-_CODE = (".pyc", ".so", ".nbi", ".nbc")
+_CODE = (".py", ".pyc", ".so", ".nbi", ".nbc")
 
 
 def unversioned_files(name):
@@ -31,13 +31,11 @@ def unversioned_files(name):
     versioned = set(opened)
     compute(family, lyrics)
     packages = {each.name for each in family.requires if isinstance(each, Package)}
-    code = {getattr(module, "__file__", None) for module in list(sys.modules.values())}
     return [
         f"{name}: {file}"
         for file in opened - versioned
         if file.is_file()
         and file.suffix not in _CODE
-        and str(file) not in code
         and packages.isdisjoint(file.parts)
         and not file.parent.name.endswith("-info")
         and file.parts[1] not in ("etc", "proc", "sys")

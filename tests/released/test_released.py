@@ -9,7 +9,7 @@ import pytest
 from click.testing import CliRunner
 from psycopg import sql
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb import migrations
 from lyricsdb.backup import restore
 from lyricsdb.connection import scalar

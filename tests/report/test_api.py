@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import versebase
-from lyricsdb.process.spreadsheet import write_csv
+from versebase.tables.spreadsheet import write_csv
 
 
 def test_load_takes_one_name_or_any_collection_of_names(built_db):

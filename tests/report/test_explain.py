@@ -11,13 +11,13 @@ from etl.run import run_etl
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
-from lyricsdb.process.spreadsheet import write_csv
 from tests.report.reading import SCRIPT, text_of
 from versebase.actions.dbt import run_dbt
 from versebase.explain.explanation import Explanation
 from versebase.explain.layout import lay_out, letters, marks_of
 from versebase.explain.stored import standings, stored_song
 from versebase.explain.terminal import print_song
+from versebase.tables.spreadsheet import write_csv
 
 VERSE = """[Verse]
 Maria left the harbour in the rain

@@ -6,9 +6,8 @@ import pytest
 
 from etl.analysis import Given, analyze_texts
 from etl.features.wording import diversity
-from etl.registry import all_families
+from etl.registry import all_families, installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.connection import scalar
 from lyricsdb.errors import UserError
 from lyricsdb.freshness import staleness

@@ -10,18 +10,13 @@ import logging
 import os
 import socket
 import sys
-import threading
 from typing import Any
 
 from lyricsdb.process import disk
+from lyricsdb.process.children import exit_with_parent
 from lyricsdb.process.streams import prepare_streams
 
 _FAILED = ("error", "fail", "runtime error")
-
-
-def _exit_with(parent: socket.socket) -> None:
-    parent.recv(1)
-    os._exit(1)
 
 
 def _send(parent: socket.socket, cause: str) -> None:
@@ -58,7 +53,7 @@ def main() -> None:
     prepare_streams()
     logging.raiseExceptions = False  # or a full disk prints a traceback for each line of the log
     parent = socket.socket(fileno=int(sys.argv.pop(1)))
-    threading.Thread(target=_exit_with, args=[parent], daemon=True).start()
+    exit_with_parent(lambda: parent.recv(1))
     cause = _run(parent, sys.argv[1:])
     if cause is not None:
         _send(parent, cause)

@@ -4,7 +4,7 @@ import difflib
 import itertools
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -13,35 +13,7 @@ from etl.registry import all_families
 from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 
-
-class Entry(NamedTuple):
-    name: str
-    family: str
-    feature_sets: str
-    description: str
-    low: float | None
-    high: float | None
-    depends_on_length: bool
-    citation: str
-    departure: str | None
-
-
-def _entries() -> list[Entry]:
-    return [
-        Entry(
-            feature.name,
-            family.name,
-            " ".join(feature.sets),
-            feature.description,
-            feature.low,
-            feature.high,
-            feature.depends_on_length,
-            feature.citation,
-            feature.departure,
-        )
-        for family in all_families().values()
-        for feature in family.features
-    ]
+Entry = dict[str, Any]
 
 
 def _words(text: str) -> list[str]:
@@ -55,18 +27,16 @@ def _mentions(text: str, terms: Sequence[str]) -> bool:
 
 
 def _searched_text(entry: Entry) -> str:
-    about_family = all_families()[entry.family].description
-    fields = (entry.name, entry.family, entry.feature_sets, entry.description, entry.citation)
-    return " ".join([*fields, about_family])
+    fields = [entry[name] for name in ("name", "family", "description", "citation")]
+    return " ".join([*fields, *entry["feature_sets"], all_families()[entry["family"]].description])
 
 
 def search(
     words: Sequence[str], *, feature_set: str | None = None, family: str | None = None
 ) -> list[Entry]:
     """The matches, never none: the feature of that very name, then names, then descriptions."""
-    entries = _entries()
+    entries = [row for declared in all_families().values() for row in declared.catalog_rows()]
     catalog = pd.DataFrame(entries)
-    catalog["feature_sets"] = catalog["feature_sets"].str.split()
     marks = [resolve(catalog, name or "ALL").features for name in (feature_set, family)]
     query = " ".join(words)
     terms = _words(query)
@@ -78,4 +48,4 @@ def search(
         near = [word for term in unknown for word in difflib.get_close_matches(term, vocabulary)]
         hint = f"Did you mean: {', '.join(near)}?" if near else "Try fewer words or options."
         raise UserError(f"No feature matches.\n{hint}")
-    return sorted(found, key=lambda entry: (entry.name != query, not _mentions(entry.name, terms)))
+    return sorted(found, key=lambda own: (own["name"] != query, not _mentions(own["name"], terms)))

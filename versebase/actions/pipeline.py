@@ -4,8 +4,8 @@ from typing import Any
 
 import click
 
+from etl.registry import installed_versions
 from etl.run import run_etl
-from etl.versions import installed_versions
 from lyricsdb.connection import Connection
 from lyricsdb.database import Database
 from lyricsdb.process.executor import Workers

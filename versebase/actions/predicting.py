@@ -9,8 +9,7 @@ from etl.features import acoustic
 from etl.ingest.options import ImportOptions
 from etl.ingest.reading import read_records
 from etl.ingest.rows import Rejection
-from etl.registry import all_families
-from etl.versions import installed_versions
+from etl.registry import all_families, installed_versions
 from lyricsdb.bulk import batched
 from lyricsdb.connection import scalar
 from lyricsdb.database import Database

@@ -1,10 +1,27 @@
 """`versebase analyze`"""
 
 import json
+import sys
+import tempfile
+from pathlib import Path
 
 import click
 
-from versebase.explain.options import html_option, layer_option, write_songs
+from etl.clean.limits import RAW_CHARACTERS
+from versebase.commands.options import html_option, layer_option, write_songs
+
+_WIDEST_CHARACTER = 4  # bytes
+
+
+def _read_lyric(name: str) -> str:
+    from etl.ingest.files import read_text
+
+    if name != "-":
+        return read_text(Path(name), name, RAW_CHARACTERS)
+    with tempfile.NamedTemporaryFile() as copy:
+        copy.write(sys.stdin.buffer.read(_WIDEST_CHARACTER * (RAW_CHARACTERS + 2)))
+        copy.flush()
+        return read_text(Path(copy.name), "standard input", RAW_CHARACTERS)
 
 
 @click.command()
@@ -32,14 +49,13 @@ def command(
     from lyricsdb.process.terminal import note
     from versebase.analysis import analyzed_families, as_mapping
     from versebase.explain.explanation import analyzed_song
-    from versebase.explain.text_files import read_lyric
 
     if as_json and html:
         raise click.UsageError("Choose one of --json and --html.")
     families = analyzed_families()
     for line in skipped_notes([e for e in installed_families() if e.family.name in families]):
         note(line)
-    texts = (Given(read_lyric(file), artist, title) for file in files)
+    texts = (Given(_read_lyric(file), artist, title) for file in files)
     analyses = analyze_texts(texts, cleaning=not no_clean, families=families)
     results = zip(files, analyses, strict=True)
     if as_json:

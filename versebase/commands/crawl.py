@@ -66,7 +66,7 @@ def command(
 
     Stop it at any time: the same command goes on where it stopped.
     """
-    from versebase import crawling
+    from versebase.actions import crawling
 
     if listing + check + reparse > 1:
         raise click.UsageError("Choose one of --list, --check and --reparse.")

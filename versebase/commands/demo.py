@@ -20,8 +20,8 @@ def command(workers: Workers) -> None:
     from lyricsdb.connection import scalar
     from lyricsdb.process.terminal import note
     from versebase.actions.claims import refuse_taken_names
+    from versebase.actions.crawling import crawl
     from versebase.actions.pipeline import build_and_train, report, run_small_presets
-    from versebase.crawling import crawl
     from versebase.demo import demo_songs, serve_lyrics, write_files
 
     database = chosen_database(default="demo")

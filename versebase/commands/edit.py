@@ -7,7 +7,7 @@ import click
 
 from lyricsdb.errors import UserError
 from lyricsdb.process.command import chosen_database
-from versebase.commands.arguments import TEXT, id_option
+from versebase.commands.options import TEXT, id_option
 
 if TYPE_CHECKING:
     from etl.edit.forgetting import Erasure
@@ -160,8 +160,7 @@ def undo(step_id: int) -> None:
 def log(as_csv: bool) -> None:
     """List every import and edit, oldest first."""
     from etl.edit.log import history
-    from lyricsdb.process.spreadsheet import write_csv
-    from lyricsdb.process.terminal import print_table
+    from versebase.tables.terminal import print_table
 
     with chosen_database().connect() as connection:
         entries = history(connection)
@@ -176,4 +175,4 @@ def log(as_csv: bool) -> None:
         ]
         for entry in entries
     )
-    return write_csv(sys.stdout, headers, rows) if as_csv else print_table(headers, rows)
+    print_table(headers, rows, as_csv=as_csv)

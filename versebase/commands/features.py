@@ -1,8 +1,10 @@
 """`versebase features`"""
 
-import sys
-
 import click
+
+_FIELDS = (
+    "name family feature_sets description low high depends_on_length citation departure".split()
+)
 
 
 @click.command()
@@ -17,22 +19,20 @@ def command(
 
     It reads the installed families, and needs no database.
     """
-    from lyricsdb.process.spreadsheet import write_csv
-    from lyricsdb.process.terminal import note, print_table
-    from versebase.actions.feature_search import Entry, search
+    from lyricsdb.process.terminal import note
+    from versebase.actions.feature_search import search
+    from versebase.tables.terminal import print_table
 
     entries = search(words, feature_set=feature_set, family=family)
+    for entry in entries:
+        entry["feature_sets"] = " ".join(entry["feature_sets"])
+    rows = [[entry[field] for field in _FIELDS] for entry in entries]
     if as_csv:
-        write_csv(sys.stdout, Entry._fields, entries)
+        print_table(_FIELDS, rows, as_csv=True)
         return
-    if words == (entries[0].name,):
-        print_table(["field", "value"], zip(Entry._fields, entries.pop(0), strict=True))
-    if entries:
-        print_table(
-            ["name", "family", "sets", "description"],
-            [
-                (entry.name, entry.family, entry.feature_sets, entry.description)
-                for entry in entries
-            ],
-        )
-        note(f"Listed: {len(entries):,}. `versebase features NAME` gives the range and citation.")
+    if words == (entries[0]["name"],):
+        print_table(["field", "value"], zip(_FIELDS, rows.pop(0), strict=True))
+    if rows:
+        brief = ["name", "family", "sets", "description"]
+        print_table(brief, (row[: len(brief)] for row in rows))
+        note(f"Listed: {len(rows):,}. `versebase features NAME` gives the range and citation.")

@@ -1,6 +1,5 @@
 """`versebase recommend`."""
 
-import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -36,14 +35,14 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
 
     With no other songs to compare it with, describe the playlist instead.
     """
-    from etl.versions import installed_versions
-    from lyricsdb.process.spreadsheet import write_csv
-    from lyricsdb.process.terminal import note, out, print_table, printable
+    from etl.registry import installed_versions
+    from lyricsdb.process.terminal import note, out, printable
     from lyricsdb.songs.external_ids import ID_COLUMNS
     from ml.api.recommending import recommend
     from ml.data.loading import open_marts
     from ml.data.options import Options
     from versebase.results.profiles import print_profile
+    from versebase.tables.terminal import print_table
 
     options = Options.of("playlist", background=background)
     with (
@@ -61,7 +60,7 @@ def command(playlist: str, background: str | None, top: int | None, as_csv: bool
     id_names = [name for name in ID_COLUMNS if name in best]
     if as_csv:
         headers = ["rank", "artist", "title", "score", "song_id", *id_names]
-        write_csv(sys.stdout, headers, best[headers].itertuples(index=False))
+        print_table(headers, best[headers].itertuples(index=False), as_csv=True)
         note(traits)
         return
     rows = best[["rank", "artist", "title", "score", *id_names[:1]]].itertuples(index=False)

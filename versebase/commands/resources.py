@@ -7,7 +7,8 @@ import click
 from etl.resources.lexicon import Lexicon, fetch, lexicon_folder
 from etl.resources.requirements import Unavailable
 from lyricsdb.errors import UserError
-from lyricsdb.process.terminal import note, print_table
+from lyricsdb.process.terminal import note
+from versebase.tables.terminal import print_table
 
 
 def _lexicons() -> dict[str, Lexicon[Any]]:

@@ -33,7 +33,7 @@ def command(
     from etl.ingest.importer import import_files
     from lyricsdb.connection import scalar
     from versebase.actions.claims import refuse_taken_names
-    from versebase.crawling import crawl
+    from versebase.actions.crawling import crawl
 
     database = chosen_database()
     with database.connect(create=True if files else None) as connection:

@@ -3,8 +3,7 @@
 import click
 
 from lyricsdb.process.command import chosen_database
-from versebase.commands.arguments import TEXT, id_option
-from versebase.explain.options import html_option, layer_option, write_songs
+from versebase.commands.options import TEXT, html_option, id_option, layer_option, write_songs
 
 
 @click.command()

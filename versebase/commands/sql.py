@@ -2,7 +2,6 @@
 
 import os
 import shutil
-import sys
 
 import click
 
@@ -28,12 +27,12 @@ def command(query: str | None, as_csv: bool) -> None:
         if as_csv:
             raise UserError("--csv needs a query. Give one, in quotes.")
         return _open_psql()
-    from lyricsdb.process.spreadsheet import write_csv
-    from lyricsdb.process.terminal import note, print_table
-    from lyricsdb.queries import explaining_sql_errors, last_result
+    from lyricsdb.process.terminal import note
+    from lyricsdb.queries import explaining_sql_errors
+    from versebase.tables.terminal import print_table
 
     with chosen_database().connect() as connection, explaining_sql_errors(connection):
-        cursor = last_result(connection, query)
+        cursor = connection.execute(query).set_result(-1)
         result = cursor.pgresult
         if cursor.description is None or result is None:
             return note(cursor.statusmessage or "")
@@ -43,4 +42,4 @@ def command(query: str | None, as_csv: bool) -> None:
             [bytes(result.get_value(row, column) or b"").decode() for column in range(len(headers))]
             for row in range(result.ntuples)
         )
-        return write_csv(sys.stdout, headers, rows) if as_csv else print_table(headers, rows)
+        return print_table(headers, rows, as_csv=as_csv)

@@ -9,7 +9,7 @@ from lyricsdb.process.command import chosen_database
 def command() -> None:
     """Show how many songs are usable, and why the others are not."""
     from etl.clean.funnel import funnel
-    from etl.versions import installed_versions
+    from etl.registry import installed_versions
     from lyricsdb import freshness
     from versebase.tables import Column, Table
     from versebase.tables.terminal import show_table

@@ -123,7 +123,7 @@ def command(task: str, protocol: str, no_embeddings: bool, workers: Workers, **g
     TASK is genre, year, popularity, playlist, or any other column that you imported, such as mood.
     A stopped run resumes, and a finished one is not redone.
     """
-    from etl.versions import installed_versions
+    from etl.registry import installed_versions
     from ml.api.training import run_experiment
     from ml.data.options import Options
     from versebase.results import print_run

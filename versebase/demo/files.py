@@ -3,8 +3,8 @@
 import tomllib
 from pathlib import Path
 
-from lyricsdb.process.spreadsheet import write_csv
 from versebase.demo.songs import demo_songs
+from versebase.tables.spreadsheet import write_csv
 
 
 def write_files(folder: Path) -> list[Path]:

@@ -9,7 +9,7 @@ from psycopg.rows import namedtuple_row
 from etl.clean.changes import Change
 from etl.clean.choosing import AGREEMENT, MOST_VERSIONS
 from etl.family import Span
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.catalog import read_catalog
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.freshness import current_marts

@@ -4,11 +4,12 @@ from collections.abc import Mapping, Sequence
 
 from rich.text import Text
 
-from lyricsdb.process.terminal import clipped, counted, out, print_table, printable
+from lyricsdb.process.terminal import clipped, counted, out, printable
 from versebase.explain import layout
 from versebase.explain.explanation import Explanation, Value, layers_of
 from versebase.explain.layout import Line, Mark
 from versebase.tables import brief
+from versebase.tables.terminal import print_table
 
 # The terminal's own colours, which suit its background.
 _COLOURS = ("blue", "yellow", "green", "magenta", "red", "cyan", "bright_magenta", "bright_blue")

@@ -5,15 +5,15 @@ import json
 from importlib.metadata import version
 from pathlib import Path
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb import freshness
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.errors import UserError
 from lyricsdb.outputs import check_destination, drafting
-from lyricsdb.process import spreadsheet
 from ml.data.selection import Selection, has_label
 from versebase.export.contents import LABEL, Column, Contents, batches, contents_of
 from versebase.export.writers import WRITERS
+from versebase.tables import spreadsheet
 
 _REFERENCES = {
     "Fang 2016": "Jiakun Fang. Discourse Analysis of Lyric and Lyric-Based Classification of "

@@ -7,8 +7,8 @@ from pathlib import Path
 import pyarrow as pa
 from pyarrow import compute, csv, parquet
 
-from lyricsdb.process.spreadsheet import inert
 from versebase.export.contents import LABEL, Contents, schema
+from versebase.tables.spreadsheet import inert
 
 _ARFF_ESCAPES = str.maketrans(
     {"\\": "\\\\", "'": "\\'", '"': '\\"', "\n": "\\n", "\r": "\\r", "\t": "\\t", "%": "\\%"}

@@ -9,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import NamedTuple
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import Connection, scalar
 from lyricsdb.database import Database
 from lyricsdb.freshness import current_marts

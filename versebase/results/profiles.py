@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from etl.versions import installed_versions
+from etl.registry import installed_versions
 from lyricsdb.connection import Connection
 from ml.data.corpus import Corpus
 from ml.data.loading import open_marts
 from ml.data.memberships import load_memberships
 from ml.data.options import Options
 from ml.model.ngrams import count_terms
-from versebase.tables import Column, Table
-from versebase.tables.terminal import show_table
+from versebase.tables.terminal import print_table
 
 _HEADERS = ("aspect", "name", "value")
 # Features that mean something without a corpus to compare them with.
@@ -56,8 +55,8 @@ def profile(playlist: Corpus) -> list[tuple[str, str, str]]:
 
 
 def print_profile(name: str, playlist: Corpus, *, as_csv: bool = False) -> None:
-    columns = [Column(heading if as_csv else heading.title()) for heading in _HEADERS]
-    show_table(Table(f"Profile of {name}", columns, profile(playlist)), as_csv=as_csv)
+    headers = _HEADERS if as_csv else [heading.title() for heading in _HEADERS]
+    print_table(headers, profile(playlist), title=f"Profile of {name}", as_csv=as_csv)
 
 
 def print_profiles(connection: Connection) -> None:

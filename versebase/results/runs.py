@@ -11,7 +11,7 @@ from psycopg.rows import class_row
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
 from ml.data.options import Options
-from ml.experiments.log import marts_digest
+from ml.data.selection import marts_digest
 from ml.names import ALL, DEFAULT, TASKS
 from versebase.tables import Estimate
 

@@ -1,12 +1,17 @@
-"""A table as CSV. Numbers keep ten digits, and an interval takes two more columns."""
+"""CSV that a spreadsheet opens without running users' text as a formula."""
 
+import csv
 import io
-from collections.abc import Iterator
+import re
+from collections.abc import Iterable, Iterator, Sequence
 from numbers import Integral, Real
 from typing import TextIO
 
-from lyricsdb.process.spreadsheet import write_csv
+from lyricsdb.process.terminal import printable
 from versebase.tables import Table, is_missing
+
+_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_NUMBER = re.compile(r"[+-]?\d+(\.\d+)?(e[+-]?\d+)?")
 
 
 def _plain(value: object) -> object:
@@ -22,6 +27,7 @@ def _cells(table: Table, row: int) -> Iterator[object]:
 
 
 def write_table(stream: TextIO, table: Table) -> None:
+    """Numbers keep ten digits, and an interval takes two more columns."""
     headers = []
     for place, column in enumerate(table.columns):
         ends = ("", ", 95% low", ", 95% high") if place in table.estimates else ("",)
@@ -34,3 +40,19 @@ def as_csv(table: Table) -> str:
     stream = io.StringIO()
     write_table(stream, table)
     return stream.getvalue()
+
+
+def inert(cell: object) -> object:
+    """Put an apostrophe, the spreadsheets' mark for text, before what looks like a formula."""
+    if isinstance(cell, str) and _FORMULA.match(cell) and not _NUMBER.fullmatch(cell):
+        return f"'{cell}"
+    return cell
+
+
+def write_csv(stream: TextIO, headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """None is written as an empty cell. A terminal gets no control characters."""
+    if stream.isatty():
+        rows = (list(map(printable, row)) for row in rows)
+    writer = csv.writer(stream, lineterminator="\n")
+    writer.writerow(map(inert, headers))
+    writer.writerows(map(inert, row) for row in rows)

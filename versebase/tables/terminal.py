@@ -1,12 +1,17 @@
 """A table on standard output. `show_table` is how a command prints one."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
-from lyricsdb.process.terminal import out, print_table, printable
+import rich.table
+from rich.console import Console, JustifyMethod
+from rich.text import Text
+
+from lyricsdb.process.streams import escaped
+from lyricsdb.process.terminal import out, printable
 from versebase.tables import Column, Table
-from versebase.tables.spreadsheet import write_table
+from versebase.tables.spreadsheet import write_csv, write_table
 
 _WIDTH_OF_A_PIPE = 100
 # A rule and a space on either side.
@@ -49,6 +54,35 @@ def _parts(names: _Printed, others: list[_Printed]) -> Iterator[list[_Printed]]:
             part = [names]
         part.append(printed)
     yield part
+
+
+def _cell(value: object) -> Text:
+    """Escaped before the table is laid out, so that its columns stay straight."""
+    return Text(escaped(printable(value), out.encoding))
+
+
+def print_table(
+    headers: Sequence[str],
+    rows: Iterable[Sequence[object]],
+    *,
+    title: str | None = None,
+    as_csv: bool = False,
+    number_widths: Mapping[int, int] | None = None,
+) -> None:
+    """Plain rows. `number_widths` has the place and width of each column set to the right."""
+    if as_csv:
+        write_csv(sys.stdout, headers, rows)
+        return
+    table = rich.table.Table(title=_cell(title) if title else None, title_justify="left")
+    for place, header in enumerate(headers):
+        width = (number_widths or {}).get(place)
+        justify: JustifyMethod = "right" if width else "left"
+        table.add_column(_cell(header), overflow="fold", justify=justify, width=width)
+    for row in rows:
+        table.add_row(*map(_cell, row))
+    # A pipe or file has no width to fit, and folded cells would defeat grep.
+    console = out if out.is_terminal else Console(width=10_000)
+    console.print(table)
 
 
 def show_text(text: str) -> None:

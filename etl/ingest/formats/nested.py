@@ -40,13 +40,21 @@ def cell_text(value: object) -> str:
     return str(value)
 
 
-def _cells(item: Mapping[str, Any], prefix: str = "", depth: int = 0) -> dict[str, str]:
-    if depth > MAX_DEPTH:
-        raise TooDeepError
+def _refuse_if_deep(item: Mapping[str, Any]) -> None:
+    level: list[Any] = [item]
+    for _ in range(MAX_DEPTH + 1):
+        inner = (part.values() if isinstance(part, dict) else part for part in level)
+        level = [value for values in inner for value in values if isinstance(value, dict | list)]
+        if not level:
+            return
+    raise TooDeepError
+
+
+def _cells(item: Mapping[str, Any], prefix: str = "") -> dict[str, str]:
     cells: dict[str, str] = {}
     for name, value in item.items():
         if isinstance(value, dict):
-            cells |= _cells(value, f"{prefix}{name}.", depth + 1)
+            cells |= _cells(value, f"{prefix}{name}.")
         elif isinstance(value, list) and name in ("lyrics", "text", "lines"):
             cells[prefix + name] = "\n".join(map(cell_text, value))
         else:
@@ -64,17 +72,15 @@ def _row_list(item: Mapping[str, Any]) -> str | None:
     return None
 
 
-def _flatten(item: Mapping[str, Any], kind: str, depth: int = 0) -> Iterator[dict[str, str]]:
+def _flatten(item: Mapping[str, Any], kind: str) -> Iterator[dict[str, str]]:
     """The object's cells; or those of each object that it lists, with what they share."""
-    if depth > MAX_DEPTH:
-        raise TooDeepError
     listed = _row_list(item)
     if listed is None:
         yield _cells(item)
         return
     shared = inherited(item, kind, listed)
     for inner in item[listed]:
-        for cells in _flatten(inner, listed, depth + 1):
+        for cells in _flatten(inner, listed):
             yield shared | cells
 
 
@@ -98,8 +104,6 @@ def rows_of(
     item: Mapping[str, Any], line: int, kind: str = "", shared: Mapping[str, str] | None = None
 ) -> list[Row]:
     """`kind` is the name of the list that holds the object."""
-    try:
-        found = [{**(shared or {}), **cells} for cells in _flatten(item, kind)]
-    except RecursionError as error:
-        raise TooDeepError from error
+    _refuse_if_deep(item)
+    found = [{**(shared or {}), **cells} for cells in _flatten(item, kind)]
     return [(line, tuple(cells), list(cells.values())) for cells in found]

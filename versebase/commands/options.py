@@ -1,4 +1,4 @@
-"""What `show` and `analyze` share: their options, and the output that those choose."""
+"""What several commands share: naming a stored song, and choosing how it is shown."""
 
 import sys
 from collections.abc import Sequence
@@ -40,3 +40,15 @@ def write_songs(songs: Sequence[Explanation], kinds: Sequence[str], *, html: boo
         if place:
             click.echo()
         print_song(song, kinds)
+
+
+# Bytes in an argument that are not text would be refused by the driver.
+TEXT = click.types.FuncParamType(click.format_filename)
+
+id_option = click.option(
+    "--id",
+    "known_id",
+    metavar="ID",
+    type=TEXT,
+    help="Of several songs with these names, the one with this song_id or track id.",
+)

@@ -13,8 +13,9 @@ from lyricsdb.connection import scalar
 from lyricsdb.database import Database
 from lyricsdb.errors import UserError
 from lyricsdb.process.children import python_process
-from lyricsdb.process.terminal import note, print_table, progress
+from lyricsdb.process.terminal import note, progress
 from lyricsdb.songs.linking import link_songs
+from versebase.tables.terminal import print_table
 
 
 def _run_spiders(
