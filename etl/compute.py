@@ -2,8 +2,10 @@
 
 import functools
 import math
+from array import array
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from etl.annotate.annotator import annotate, load_annotator
 from etl.annotate.lyric import Lyric
@@ -44,7 +46,7 @@ def _each_alone[Item, Result](
         raise UserError(f"A lexicon or model went missing: {error}") from error
     except MemoryError, UserError:
         raise
-    except Exception as error:
+    except (Exception, SystemExit) as error:
         # These say something about the machine, so they must not fail a song.
         if is_ours and isinstance(error, ImportError | OSError):
             raise
@@ -59,19 +61,29 @@ def annotate_each(texts: Sequence[str]) -> list[Lyric | Failure]:
     return _each_alone(annotate, texts, is_ours=True)
 
 
+def _int4(value: Any) -> int:
+    return array("i", [int(value)])[0]  # which refuses what does not fit
+
+
+def _text(value: Any) -> str:
+    if b"\0" in str(value).encode():
+        raise ValueError("PostgreSQL cannot store a NUL")
+    return str(value)
+
+
 def _storable(findings: Findings) -> Findings:
     """A plug-in's findings in plain types, so that a wrong one fails here and not in a commit."""
     evidence = {
-        kind: [
-            Span(int(start), int(end), int(group), str(label)) for start, end, group, label in spans
-        ]
+        _text(kind): [Span._make([*map(_int4, numbers), _text(label)]) for *numbers, label in spans]
         for kind, spans in findings.evidence.items()
     }
     terms = {
-        model: {str(term): int(count) for term, count in counts.items()}
+        _text(model): {_text(term): _int4(count) for term, count in counts.items()}
         for model, counts in findings.terms.items()
     }
     vector = None if findings.vector is None else list(map(float, findings.vector))
+    if any(abs(number) > _LARGEST_REAL for number in vector or ()):
+        raise OverflowError("a number of the vector is too large")
     return Findings(findings.values, evidence, terms, vector)
 
 

@@ -107,6 +107,7 @@ def _version(family: Family) -> str:
     code = str(family.version)
     if family.version is None:
         function: Any = family.compute or family.compute_batch
+        function = getattr(function, "func", function)  # of a functools.partial
         code = Path(inspect.getfile(function)).read_text(encoding="utf-8")
     required = [requirement.version() for requirement in family.requires]
     if family.resources:
@@ -114,7 +115,13 @@ def _version(family: Family) -> str:
     # English goes unsaid, so that values stored before families had languages stay current.
     if (languages := sorted(family.languages or ["any"])) != [ENGLISH]:
         required += languages
-    parts = (code, annotator_version(), "/".join(required), family.keyed_by, *family.feature_names)
+    parts = (
+        code,
+        annotator_version(),
+        "/".join(map(str, required)),
+        family.keyed_by,
+        *family.feature_names,
+    )
     return f"{family.version or 0}-{hash_id(*parts) % 2**32:08x}"
 
 

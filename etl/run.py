@@ -120,7 +120,8 @@ def _start(
             drop_family(connection, name, installed)
         kept = kept_families(connection, installed)
         refuse_shared_names(connection, installed, kept)
-        freshness.mark_started(connection, snapshot_id)
+        # No snapshot brings back a dropped table.
+        freshness.mark_started(connection, None if drop else snapshot_id)
     for line in skipped_notes(installed):
         note(line)
     if stored := [name for name, version in kept.items() if version]:
@@ -161,7 +162,7 @@ def run_etl(
 ) -> Summary:
     workers = workers or Workers()
     with (
-        exclusive(connection, freshness.BUILD),
+        freshness.rebuilding_marts(connection) if drop else exclusive(connection, freshness.BUILD),
         freshness.snapshot_for_readers(connection) as snapshot_id,
     ):
         installed = installed_families()

@@ -37,10 +37,15 @@ class Members(NamedTuple):
 
 
 def named(catalog: pd.DataFrame, *names: str) -> npt.NDArray[Any]:
-    """Marks the features that have one of these names, or whose family or set has."""
+    """Marks the features that have one of these names, or whose family or set has.
+
+    `family:NAME` means only a family, since a set may have the same name.
+    """
     wanted = {name.strip().lower() for name in names}
     rows = catalog[["name", "family", "feature_sets"]].to_numpy()
-    known = ((name, family, *map(str.lower, sets)) for name, family, sets in rows)
+    known = (
+        (name, family, f"family:{family}", *map(str.lower, sets)) for name, family, sets in rows
+    )
     return np.array([not wanted.isdisjoint(own) for own in known], bool)
 
 
@@ -52,13 +57,14 @@ def resolve(
 ) -> Members:
     """All that the expressions name. Each joins sets, families, features or `ALL` with '+'.
 
+    `ALL` is what default models read, so that `ALL+mine` can be compared with it.
     `unions` has further names, in capitals, for several of those. `others` are the lower-case
     names of what the caller has beside the catalogue, such as `tfidf`.
     """
     members = Members(np.zeros(len(catalog), bool), set())
     given = (part.strip() for expression in expressions for part in expression.split("+"))
     for part in (part for name in given for part in (unions or {}).get(name.upper(), [name])):
-        marks = named(catalog, part) | (part.lower() == "all")
+        marks = catalog["in_default_models"] if part.lower() == "all" else named(catalog, part)
         members.features[marks] = True
         if part.lower() in others:
             members.others.add(part.lower())

@@ -25,6 +25,8 @@ BUILD = "build"
 _MARTS = "use of the marts"
 # Ends the stamped version of a family that the last ETL could not compute for some songs.
 PARTIAL = " (partial)"
+# Raise the last number when the code needs something new of a dbt model.
+_RULES = f"identity {IDENTITY_VERSION}, marts 2:"
 _NEEDED_MARTS = {"marts.songs", "marts.song_features"}
 _NOTHING_YET = (
     "An ETL is running, and there are no complete marts from before it.\n"
@@ -48,11 +50,7 @@ def raw_digest(connection: Connection) -> str:
         from raw.in_force
         """,
     )
-    return f"{_linking_rules()}{state}"
-
-
-def _linking_rules() -> str:
-    return f"identity {IDENTITY_VERSION}:"
+    return f"{_RULES}{state}"
 
 
 def built_versions(connection: Connection) -> dict[str, str]:
@@ -114,9 +112,11 @@ def staleness(connection: Connection, installed: Mapping[str, str] | None) -> st
         "select digest, raw_digest from features.builds where step = 'etl' and digest is not null"
     ).fetchone()
     if etl is None:
-        return f"The features are not complete.\n{rebuild}"
+        return (
+            f"The features are not complete: an ETL is running, was stopped or is due.\n{rebuild}"
+        )
     digest, raw = etl
-    if not (raw or "").startswith(_linking_rules()):
+    if not (raw or "").startswith(_RULES):
         return "An earlier release of versebase built the marts.\nRun `versebase run` once."
     if installed is not None and (cause := _outdated_features(connection, installed)):
         return f"{cause}\n{rebuild}"

@@ -13,14 +13,17 @@ from dataclasses import dataclass
 from etl.ingest import values
 from etl.ingest.columns import Columns
 from etl.ingest.layouts import ACOUSTIC_SHARES, GENRE_LEVELS
-from lyricsdb.cells import has_decimal_comma, number
+from lyricsdb.cells import GROUPED_BY_COMMAS, has_decimal_comma, number
 from lyricsdb.errors import UserError
 from lyricsdb.hashing import hash_id
 from lyricsdb.songs import identity
 from lyricsdb.songs.records import Record
 
 _CONDITION = re.compile(r"([^<>=!]+)(!=|<=|>=|==?|<|>)(.*)", re.DOTALL)
-_RANGE = re.compile(r"(-?\d+(?:\.\d+)?)?(?:\.\.|(?<=\d)[-:](?=\d))(-?\d+(?:\.\d+)?)?")
+_NUMBER = rf"(?:{GROUPED_BY_COMMAS.pattern}|-?\d+(?:\.\d+)?)"
+_RANGE = re.compile(rf"({_NUMBER})?(?:\.\.|(?<=\d)[-:](?=\d))({_NUMBER})?")
+# Such as 12,345. In 1,000 the comma cannot part two numbers.
+_NUMBER_OR_LIST = re.compile(r"[1-9]\d{0,2}(?:,[1-9]\d\d)+")
 _ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _YEAR_FIELDS = {"year", "album_year", "chart_year", "chart_date"}
 _MEASURES = (*ACOUSTIC_SHARES, "tempo", "loudness", "duration")
@@ -71,11 +74,11 @@ def _test(sign: str, wanted: str) -> Test:
         return lambda value, read: _ORDERINGS[sign](read(value), bound)
     key = identity.normalise(wanted)
     if wanted != ".." and (span := _RANGE.fullmatch(wanted)):
-        low, high = float(span[1] or "-inf"), float(span[2] or "inf")
+        low, high = number(span[1] or "-1e300"), number(span[2] or "1e300")
     elif re.fullmatch(r"\d{3}0s", wanted):
         low, high = float(wanted[:4]), float(wanted[:4]) + 9
-    elif re.fullmatch(r"-?\d+(?:\.\d+)?", wanted):
-        low = high = float(wanted)
+    elif re.fullmatch(_NUMBER, wanted):
+        low = high = number(wanted)
     else:
         return lambda value, _read: identity.normalise(value[:1000]) == key
     return lambda value, read: value == wanted or low <= read(value) <= high
@@ -90,7 +93,13 @@ class Condition:
             if parts is None or not parts[3].strip():
                 raise ValueError(text)
             self.name, sign, wanted = (part.strip() for part in parts.groups())
-            choices = [wanted] if sign in _ORDERINGS else [wanted, *wanted.split(",")]
+            if sign not in _ORDERINGS and _NUMBER_OR_LIST.fullmatch(wanted):
+                raise UserError(
+                    f"--where {text!r} could mean one number or several.\n"
+                    f"Write {wanted.replace(',', '')} or {wanted.replace(',', ', ')}."
+                )
+            is_one = sign in _ORDERINGS or re.fullmatch(_NUMBER, wanted) or _RANGE.fullmatch(wanted)
+            choices = [wanted] if is_one else [wanted, *wanted.split(",")]
             self._tests = [_test(sign, choice.strip()) for choice in dict.fromkeys(choices)]
         except ValueError as error:
             raise UserError(

@@ -63,7 +63,7 @@ class Selection:
         return song_ids
 
     def features(self, catalog: pd.DataFrame, others: Collection[str] = ()) -> Members:
-        return resolve(catalog, *(self.sets or ["ALL"]), others=others)
+        return resolve(catalog, *(self.sets or catalog["family"].unique()), others=others)
 
     def labels(self, connection: Connection) -> pd.DataFrame:
         """The selected songs' labels, as ordered rows of `song_id` and `label`."""
@@ -95,7 +95,7 @@ def marts_digest(connection: Connection) -> str:
     """A quick stamp of the features, and of the labels, which dbt's vars and seeds also shape."""
     labels = "select bit_xor(hashtextextended(song_id || ' ' || label, 0)) from {}"
     queries = ["select digest from features.builds where step = 'etl'"]
-    queries += map(labels.format, (VIEWS[task] for task in TASKS))
+    queries += map(labels.format, VIEWS.values())
     return hex_id(*(str(scalar(connection, query)) for query in queries))
 
 

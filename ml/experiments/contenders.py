@@ -127,10 +127,7 @@ def _scalar_sets(feature_set: str) -> list[str]:
 
 
 def _values(songs: Features, feature_set: str) -> Array:
-    """`ALL` has only what default models read, so that `ALL+mine` can be compared with it."""
-    usual = list(songs.catalog["family"][songs.catalog["in_default_models"]].unique())
-    members = resolve(songs.catalog, feature_set, unions={"ALL": usual}).features
-    return songs.values[:, np.flatnonzero(members)]
+    return songs.values[:, np.flatnonzero(resolve(songs.catalog, feature_set).features)]
 
 
 def baselines(*, quantity: bool) -> list[Contender]:

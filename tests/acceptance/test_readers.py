@@ -83,6 +83,12 @@ def test_during_an_etl_the_last_complete_marts_are_read(built_db, cli, tmp_path,
         versebase.load("songs")
 
 
+def test_marts_of_an_earlier_release_are_not_read_during_an_etl(built_db, monkeypatch):
+    built_db.execute("update features.builds set raw_digest = 'identity 3:1' where step = 'etl'")
+    with during_etl(built_db, monkeypatch), pytest.raises(UserError, match="no complete marts"):
+        versebase.load("songs")
+
+
 def test_a_first_etl_leaves_nothing_to_read(db, monkeypatch):
     add_records(db, [NEW])
     with during_etl(db, monkeypatch), pytest.raises(UserError, match="no complete marts"):

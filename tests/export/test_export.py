@@ -210,3 +210,10 @@ def test_a_users_own_column_called_period_is_not_taken_for_the_decades(built_db)
     link_songs(built_db)
     assert list(Selection(label="period").labels(built_db)["label"]) == ["early"]
     assert "1980-1989" in set(Selection(label="marts.training_periods").labels(built_db)["label"])
+
+
+def test_a_family_is_not_confused_with_a_set_of_its_name(built_db, cli, tmp_path):
+    built_db.execute("update features.catalog set feature_sets = '{PACE}' where name = 'mattr'")
+    cli("export", tmp_path / "out.csv", "--family", "pace")
+    names = read_csv(tmp_path / "out.csv")[0].keys()
+    assert "words_per_minute" in names and "mattr" not in names

@@ -25,7 +25,7 @@ def test_the_command_lists_a_set_as_csv(cli):
     [
         (["pronuon"], {}, "Did you mean: pronoun"),
         ([], {"feature_set": "XX"}, "is named 'XX'.\nChoose from ALL, AU"),
-        ([], {"family": "nope"}, "is named 'nope'"),
+        ([], {"family": "nope"}, "is named 'family:nope'"),
     ],
 )
 def test_a_search_that_finds_nothing_helps(words, options, message):

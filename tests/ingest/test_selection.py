@@ -41,6 +41,9 @@ def test_where(tmp_path, where, expected):
         ("views", ["12,345", "999", "12345", "12"], "=12345", "ac"),
         ("views", ["12,345", "999", "5", "1000"], ">=1,000", "ad"),
         ("views", ["12.345", "999", "1.234.567", "7"], ">=1000", "ac"),
+        ("views", ["1", "0", "2,500", "1000"], "=1,000..5,000", "cd"),
+        ("views", ["1", "0", "1,000", "1000"], "!=1,000", "ab"),
+        ("views", ["12", "345", "12,345", "7"], "=12, 345", "ab"),
         ("score", ["1,234", "0,5", "3,25", "2"], "<2", "ab"),
         ("tempo", ["120,005", "95,312", "140,250", "60"], "<=130", "abd"),
     ],
@@ -53,7 +56,12 @@ def test_where_reads_numbers_as_their_column_writes_them(tmp_path, column, cells
 
 @pytest.mark.parametrize(
     ("where", "message"),
-    [("gnre=rock", "no column 'gnre'"), ("rock", "not a condition"), ("views>x", "not a cond")],
+    [
+        ("views=12,345", "Write 12345 or 12, 345"),
+        ("gnre=rock", "no column 'gnre'"),
+        ("rock", "not a condition"),
+        ("views>x", "not a cond"),
+    ],
 )
 def test_a_mistyped_condition_selects_nothing(tmp_path, where, message):
     with pytest.raises(UserError, match=message):

@@ -92,7 +92,7 @@ def test_a_family_outside_default_models_is_read_only_by_name(untrained, add_fam
     def compute(lyric):
         return Findings({"is_odd": parity(lyric)}, vector=[parity(lyric)])
 
-    features = [Feature("is_odd", "Parity.", ("MINE",), "Invented")]
+    features = [Feature("is_odd", "Parity.", ("MINE", "RHYME"), "Invented")]
     add_family(Family("aside", "Parity.", features, compute, 1, has_vector=True))
     untrained.execute("update features.families set in_default_models = false where name = 'aside'")
     assert train(untrained, default) == first

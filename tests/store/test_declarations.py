@@ -200,3 +200,28 @@ def test_every_command_keeps_a_song_on_which_a_plug_in_failed_and_says_so(
     first = next(csv.DictReader(io.StringIO(predicted.stdout)))
     assert (first["status"], first["prediction"]) == ("ok", rows[0]["genre"])
     assert "The plug-in weather gives no values" in predicted.stderr
+
+
+@pytest.mark.parametrize(
+    "result",
+    [
+        "Findings(evidence={'rain': [Span(0, 1, 2**40)]})",
+        "Findings(terms={'wet': {'rain': 2**40}})",
+        "Findings(terms={'wet': {chr(0): 1}})",
+        "Findings(vector=[1e300])",
+        "exit(0)",
+    ],
+)
+def test_a_result_that_cannot_be_stored_costs_only_its_values(declare, two_songs, result):
+    declare(f"lambda lyric: {result}, has_vector=True")
+    summary = run_etl(two_songs)
+    assert (summary.usable_songs, summary.songs_lacking_values) == (2, 2)
+
+
+def test_a_partial_function_and_a_numbered_requirement_have_a_version(declare):
+    def version(number):
+        needed = f"type('List', (), dict(version=lambda _: {number}))()"
+        declare(f"__import__('functools').partial(compute), requires=[{needed}]")
+        return installed_families()[-1].version
+
+    assert version(3) == version(3) != version(4)

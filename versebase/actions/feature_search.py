@@ -36,8 +36,9 @@ def search(
 ) -> list[Entry]:
     """The matches, never none: the feature of that very name, then names, then descriptions."""
     entries = [row for declared in all_families().values() for row in declared.catalog_rows()]
-    catalog = pd.DataFrame(entries)
-    marks = [resolve(catalog, name or "ALL").features for name in (feature_set, family)]
+    catalog = pd.DataFrame(entries).assign(in_default_models=True)  # here, ALL is every feature
+    names = (feature_set or "ALL", f"family:{family}" if family else "ALL")
+    marks = [resolve(catalog, name).features for name in names]
     query = " ".join(words)
     terms = _words(query)
     chosen = itertools.compress(entries, np.logical_and(*marks))

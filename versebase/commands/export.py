@@ -57,8 +57,8 @@ def command(
     from ml.data.selection import Selection
     from versebase.export.files import companions, export
 
-    names = (name for given in (*sets, *families) for name in given.replace(",", " ").split())
-    selection = Selection(where, tuple(names), label)
+    named_sets, named_families = (" ".join(g).replace(",", " ").split() for g in (sets, families))
+    selection = Selection(where, (*named_sets, *(f"family:{f}" for f in named_families)), label)
     with chosen_database().connect() as connection:
         contents = export(connection, file, file_format, selection, lyrics=lyrics)
     dictionary, about = companions(file)

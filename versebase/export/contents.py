@@ -72,7 +72,7 @@ def _song_columns(connection: Connection, lyrics: bool) -> list[Column]:
 
 
 def _vector_columns(connection: Connection, family: str, declared: Any) -> list[Column]:
-    query = sql.SQL("select cardinality(vector) from {} where cardinality(vector) > 0 limit 1")
+    query = sql.SQL("select max(cardinality(vector)) from {}")
     size = scalar(connection, query.format(sql.Identifier("features", family))) or 0
     meaning, version = declared["description"], declared["version"]
     return [
@@ -87,12 +87,14 @@ def _feature_columns(
     """The scalars, and the components of the vectors. A vector comes only if it is named."""
     catalog, families = read_catalog(connection), read_families(connection)
     with_vector = families[families["has_vector"] & families["version"].notna()]
-    members = selection.features(catalog, others=list(with_vector.index))
+    names = {prefix + name: name for name in with_vector.index for prefix in ("", "family:")}
+    members = selection.features(catalog, others=names)
+    asked = sorted({names[name] for name in members.others}) if selection.sets else []
     chosen = catalog[members.features].assign(
         type=pa.float32(), feature_sets=lambda rows: rows["feature_sets"].map(" ".join)
     )[list(Column._fields)]
     scalars = chosen.astype(object).where(chosen.notna(), None).itertuples(index=False)
-    vectors = (_vector_columns(connection, f, with_vector.loc[f]) for f in sorted(members.others))
+    vectors = (_vector_columns(connection, f, with_vector.loc[f]) for f in asked)
     return [Column(*row) for row in scalars], [column for own in vectors for column in own]
 
 

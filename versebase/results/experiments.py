@@ -65,7 +65,7 @@ def verdict(scores: Scores) -> str:
             sentences.append(f"The model {standing} the tf-idf baseline.")
         if default != LYRICS_ALONE:
             alone = score[LYRICS_ALONE]
-            sentences.append(f"With neither audio nor embeddings, its score is {alone}.")
+            sentences.append(f"Without audio or vectors such as embeddings, its score is {alone}.")
     return " ".join(sentences)
 
 
