@@ -99,7 +99,9 @@ class Condition:
                     f"Write {wanted.replace(',', '')} or {wanted.replace(',', ', ')}."
                 )
             is_one = sign in _ORDERINGS or re.fullmatch(_NUMBER, wanted) or _RANGE.fullmatch(wanted)
-            choices = [wanted] if is_one else [wanted, *wanted.split(",")]
+            choices = [wanted] if is_one else wanted.split(",")
+            if any(map(str.isalpha, wanted)):  # a name may hold a comma
+                choices.append(wanted)
             self._tests = [_test(sign, choice.strip()) for choice in dict.fromkeys(choices)]
         except ValueError as error:
             raise UserError(
