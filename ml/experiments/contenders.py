@@ -1,9 +1,9 @@
 """What default models are compared with: a feature set and one of scikit-learn's classifiers."""
 
-import contextlib
 import warnings
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -92,12 +92,8 @@ def _make_model(name: str, seed: int, *, quantity: bool) -> Any:
     return maker(seed)
 
 
-def unchecked() -> contextlib.AbstractContextManager[None]:
-    """On a playlist, scikit-learn's checks take longer than its fits."""
-    context: contextlib.AbstractContextManager[None] = sklearn.config_context(
-        assume_finite=True, skip_parameter_validation=True
-    )
-    return context
+# On a playlist, scikit-learn's checks take longer than its fits.
+unchecked = partial(sklearn.config_context, assume_finite=True, skip_parameter_validation=True)
 
 
 def fit_and_predict(name: str, trained: Matrix, labels: Array, tested: Matrix, seed: int) -> Array:
@@ -108,8 +104,8 @@ def fit_and_predict(name: str, trained: Matrix, labels: Array, tested: Matrix, s
     model = _make_model(name, seed, quantity=quantity)
     if hasattr(model, "n_neighbors"):
         model.n_neighbors = min(model.n_neighbors, len(labels))
-    with warnings.catch_warnings(), unchecked():
-        warnings.simplefilter("ignore", ConvergenceWarning)  # the library's defaults are the model
+    # The library's defaults are the model, even where they stop short of converging.
+    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning), unchecked():
         return np.asarray(model.fit(trained, labels).predict(tested))
 
 

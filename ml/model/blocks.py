@@ -83,7 +83,7 @@ def covered(name: str, songs: Features) -> Array:
         return np.ones(len(songs), bool)
     absent = np.full((len(songs), 1), np.nan)
     vectors = songs.vectors.get(name.removesuffix(_VECTOR_SUFFIX), absent)
-    return np.asarray(np.isfinite(vectors).all(axis=1))
+    return np.isfinite(vectors).all(axis=1)
 
 
 def optional_blocks(songs: Features) -> list[str]:

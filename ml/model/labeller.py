@@ -39,12 +39,12 @@ class Classes:
     names: list[str]
 
     def targets(self, labels: Array) -> Array:
-        return np.asarray(np.eye(len(self.names))[labels])
+        return np.eye(len(self.names))[labels]
 
     def song_weights(self, labels: Array, groups: Array) -> Array:
         weights = _artist_weights(groups)
         weights /= np.bincount(labels, weights)[labels]
-        return np.asarray(weights / weights.mean())
+        return weights / weights.mean()
 
     def evidence(self, scores: Array) -> Array:
         return scores[:, :, None]
@@ -54,7 +54,7 @@ class Classes:
         return weigh_for_classes(evidence, labels, self.song_weights(labels, groups[rows]))
 
     def choose(self, chances: Array) -> Array:
-        return np.asarray(chances.argmax(axis=1))
+        return chances.argmax(axis=1)
 
 
 @dataclass(frozen=True)
@@ -83,19 +83,19 @@ class Steps:
         return np.asarray(((self.values[1:] + self.values[:-1]) / 2).searchsorted(labels))
 
     def targets(self, labels: Array) -> Array:
-        return np.asarray(self.polynomials[self._nearest(labels)])
+        return self.polynomials[self._nearest(labels)]
 
     def song_weights(self, _labels: Array, groups: Array) -> Array:
         return _artist_weights(groups)
 
     def evidence(self, scores: Array) -> Array:
-        return np.asarray(scores[:, None, :] * self.polynomials)
+        return scores[:, None, :] * self.polynomials
 
     def weigh(self, labels: Array, _groups: Array, evidence: Array, rows: Array) -> Linear:
         return weigh_for_steps(evidence, self._nearest(labels[rows]), self.polynomials)
 
     def choose(self, chances: Array, quantile: float = 0.5) -> Array:
-        return np.asarray(self.values[(chances.cumsum(axis=1) < quantile).sum(axis=1)])
+        return self.values[(chances.cumsum(axis=1) < quantile).sum(axis=1)]
 
 
 @dataclass(frozen=True)
@@ -183,7 +183,7 @@ class DefaultClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def predict(self, X: Inputs) -> Array:
         chosen = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[chosen])
+        return self.classes_[chosen]
 
 
 class DefaultRegressor(RegressorMixin, BaseEstimator):  # type: ignore[misc]

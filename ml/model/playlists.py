@@ -41,9 +41,6 @@ class Pairs:
     songs: Array
     playlists: Array
 
-    def take(self, rows: Array) -> Pairs:
-        return Pairs(self.songs[rows], self.playlists[rows])
-
 
 def _dense(matrix: Matrix) -> Array:
     return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix)
@@ -172,9 +169,8 @@ def _fit(
         found = np.empty((len(belongs), 3))
         for fold in np.unique(inner):
             rows = np.flatnonzero(inner[pairs.songs] == fold)
-            found[rows] = _near_centres(
-                columns, known & (inner != fold), members, columns, pairs.take(rows)
-            )
+            asked = Pairs(pairs.songs[rows], pairs.playlists[rows])
+            found[rows] = _near_centres(columns, known & (inner != fold), members, columns, asked)
         evidence[name] = _evidence(found, known[pairs.songs])
     weigh = functools.partial(weigh_for_membership, belongs, _USUAL_WEIGHTS)
     return PlaylistModel(fitted, whitenings, Blend.fit(evidence, weigh))

@@ -5,8 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 from scipy import special
 
-# Two features whose ranks correlate more than this say the same thing.
-SAME_THING = 0.8
+from ml.statistics.traits import SAME_THING
 
 
 def group_means(values: pd.Series[float], groups: pd.Series[int]) -> pd.DataFrame:

@@ -14,10 +14,10 @@ from ml.arrays import Array, Matrix
 
 # A word of one or two artists is their mark, not their genre's, and would give away their lyrics.
 FEWEST_ARTISTS_A_WORD = 3
+# Two features whose ranks correlate more than this say the same thing.
+SAME_THING = 0.8
 _FALSE_DISCOVERY_RATE = 0.05
 _MOST = 10
-# Two features that correlate more than this say the same thing.
-_SAME_THING = 0.8
 _SONGS_FOR_CORRELATION = 2_000
 
 
@@ -52,7 +52,7 @@ def distinct(order: Iterable[int], columns: Array, most: int) -> list[int]:
     sample = columns[:_SONGS_FOR_CORRELATION]
     chosen: list[int] = []
     for place in order:
-        if (np.abs(correlations(sample[:, chosen], sample[:, [place]])) < _SAME_THING).all():
+        if (np.abs(correlations(sample[:, chosen], sample[:, [place]])) < SAME_THING).all():
             chosen.append(place)
         if len(chosen) == most:
             break

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from lyricsdb.connection import Connection
 from lyricsdb.process.terminal import counted
 from ml.data.selection import has_label
-from ml.statistics.separation import SAME_THING, mean_z_scores, separating_features
+from ml.statistics.separation import mean_z_scores, separating_features
+from ml.statistics.traits import SAME_THING
 from versebase.pages import Figure, Part, Text
 from versebase.pages.values import read_values, varying_features
 from versebase.report import figures

@@ -51,15 +51,13 @@ def _similarities(
         np.bincount(cells // len(ids), terms, gap_count)
         for terms in (left * right, left * left, right * right)
     )
-    cosines: NDArray[np.float64] = product / np.sqrt(np.maximum(left_square * right_square, 1))
-    return cosines
+    return product / np.sqrt(np.maximum(left_square * right_square, 1))
 
 
 def _smooth(scores: NDArray[np.float64]) -> list[float]:
     padded = np.concatenate(([2 * scores[0] - scores[2]], scores, scores[-1:]))
-    smoothed: list[float] = np.convolve(
-        padded, np.full(_SMOOTHING, 1 / _SMOOTHING), "valid"
-    ).tolist()
+    window = np.full(_SMOOTHING, 1 / _SMOOTHING)
+    smoothed: list[float] = np.convolve(padded, window, "valid").tolist()
     return smoothed
 
 

@@ -43,7 +43,7 @@ class Intervals:
         np.add.at(self.counts, cells, 1)
 
     def of(self, rows: Array) -> Array:
-        return np.asarray((rows[:, self.columns, None] > self.cuts).sum(axis=2))
+        return (rows[:, self.columns, None] > self.cuts).sum(axis=2)
 
 
 def information_gains(examples: Examples) -> Array:
@@ -92,7 +92,7 @@ class Gaussians:
 
     def _steps(self, rows: Array) -> Array:
         """Counts often fall halfway between steps, where the noise of scaling must not decide."""
-        return np.asarray(np.rint((rows / self.precisions).round(8)))
+        return np.rint((rows / self.precisions).round(8))
 
     def log_joint(self, rows: Array, members: Array) -> Array:
         # Mirrored into the lower tail, where the normal distribution is exact.

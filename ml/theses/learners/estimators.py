@@ -38,7 +38,7 @@ class _Classifier(ClassifierMixin, BaseEstimator, ABC):  # type: ignore[misc]
 
     def predict(self, X: Any) -> Array:
         chosen = self.predict_proba(X).argmax(axis=1)
-        return np.asarray(self.classes_[chosen])
+        return self.classes_[chosen]
 
 
 class _Bayesian(_Classifier):

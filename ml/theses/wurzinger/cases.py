@@ -12,6 +12,7 @@ from ml.data.loading import Loader, Skips, TooLittleData
 from ml.data.memberships import Memberships, load_memberships
 from ml.data.options import DEFAULT_FOLDS, Options
 from ml.experiments import questions
+from ml.theses.columns import set_members
 from ml.theses.wurzinger import features
 
 
@@ -34,7 +35,7 @@ def _with_sets(
     """
     sets, corpus = options.selection.sets or features.SETS, data.corpus
     acoustic = np.flatnonzero(resolve(corpus.catalog, "AU").features)
-    members = features.wurzinger_members(corpus.catalog, sets)
+    members = set_members(corpus.catalog, sets, features.UNIONS)
     reads_audio = [bool(marks[acoustic].any()) for marks in members]
     has_audio = 2 * np.isfinite(corpus.values[:, acoustic]).sum(axis=1) > len(acoustic)
     if not any(reads_audio) or has_audio.all():
@@ -90,7 +91,7 @@ def load_cases(loader: Loader) -> Cases:
     data, sets = _with_sets(load_memberships(loader), options, skips)
     data = _playlists(data, options, skips)
     corpus, text_ids = data.corpus, data.corpus.songs["text_id"]
-    members = features.wurzinger_members(corpus.catalog, sets)
+    members = set_members(corpus.catalog, sets, features.UNIONS)
     needed = set(text_ids.tolist()) if members[:, -1].any() else set()
     bags = features.read_bags(filter(None, [loader.connection, loader.background]), needed)
     songs, terms = features.with_bags(corpus.values, text_ids, bags)

@@ -40,18 +40,18 @@ class Fold:
 
 
 def _bayes(model: type[Network | Gaussians], fold: Fold, members: Array) -> Array:
-    return np.asarray(model(fold.examples).log_joint(fold.asked, members).argmax(axis=2))
+    return model(fold.examples).log_joint(fold.asked, members).argmax(axis=2)
 
 
 def _pruned(grow: Callable[[Grower], Tree | Rules], fold: Fold, members: Array) -> Array:
     models = (grow(Grower(fold.search, usable)) for usable in members)
     counts = [[model.counts_for(row) for row in fold.asked] for model in models]
-    return np.asarray(np.argmax(counts, axis=2))
+    return np.argmax(counts, axis=2)
 
 
 def _nearest(fold: Fold, products: Array, _gamma: float) -> Array:
     distances = squared_distances(products)[fold.size :, : fold.size]
-    return np.asarray(fold.labels[distances.argmin(axis=1)])
+    return fold.labels[distances.argmin(axis=1)]
 
 
 def _linear(fold: Fold, products: Array, _gamma: float) -> Array:

@@ -1,7 +1,7 @@
 """Wurzinger's 31 feature sets (6.3), and the five bags of words that belong to LX (5.2.1)."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import combinations, count
 
@@ -12,21 +12,17 @@ from scipy import sparse
 from lyricsdb.bulk import batched
 from lyricsdb.connection import Connection
 from ml.arrays import Array, Matrix
-from ml.theses.columns import TERMS, Scale, set_members
+from ml.theses.columns import TERMS, Scale
 
 _TYPES = ("AU", "LX", "LI", "SE", "SY")
 SETS = (*("+".join(part) for size in range(1, 5) for part in combinations(_TYPES, size)), "ALL")
-_UNIONS = {"LX": ("LX", TERMS), "ALL": (*_TYPES, TERMS)}
+UNIONS = {"LX": ("LX", TERMS), "ALL": (*_TYPES, TERMS)}
 # Weka's default for word vectors.
 _TERMS_OF_A_MODEL = 1_000
 _TEXTS_A_QUERY = 2_000
 
 # A text, a model, its terms and their counts.
 Bag = tuple[int, str, list[str], list[int]]
-
-
-def wurzinger_members(catalog: pd.DataFrame, sets: Sequence[str]) -> Array:
-    return set_members(catalog, sets, _UNIONS)
 
 
 def read_bags(connections: Iterable[Connection], text_ids: set[int]) -> Iterator[Bag]:
