@@ -2,13 +2,14 @@
 
 import math
 from collections import Counter
+from pathlib import Path
 
 import numpy as np
 from scipy.sparse import csr_matrix
 from sklearn.neural_network import MLPClassifier
 
 from etl.features.sound import LETTER_TO_SOUND
-from etl.features.sound.letter_to_sound import INPUT_COUNT, Model, active_inputs
+from etl.features.sound.letter_to_sound import SYMBOLS, active_inputs
 from etl.features.sound.pronunciation import Phones, look_up
 from gold.rhyme import (
     dictionary_words,
@@ -64,7 +65,7 @@ def _count_odds(aligned: dict[str, list[Phones]]) -> Odds:
     return {pair: math.log(count / letters[pair[0]]) for pair, count in pairs.items()}
 
 
-def fit(words: list[str]) -> Model:
+def fit(words: list[str]) -> tuple[MLPClassifier, list[Phones]]:
     aligned = align_all(words, learn_odds(words[::12]))
     counts = Counter(sound for sounds in aligned.values() for sound in sounds)
     sounds = sorted(sound for sound, count in counts.items() if count >= _RAREST_SOUND)
@@ -73,9 +74,8 @@ def fit(words: list[str]) -> Model:
 
     active = np.vstack([active_inputs(word) for word in usable])
     row_starts = np.arange(0, active.size + 1, active.shape[1])
-    inputs = csr_matrix(
-        (np.ones(active.size, np.float32), active.ravel(), row_starts), (len(active), INPUT_COUNT)
-    )
+    shape = (len(active), active.shape[1] * SYMBOLS)
+    inputs = csr_matrix((np.ones(active.size, np.float32), active.ravel(), row_starts), shape)
     targets = np.array([numbers[sound] for word in usable for sound in aligned[word]])
 
     network = MLPClassifier((256, 128), batch_size=512, random_state=np.random.RandomState(0))
@@ -84,8 +84,17 @@ def fit(words: list[str]) -> Model:
         getattr(network, "_optimizer", network).learning_rate_init = rate
         network.partial_fit(inputs, targets, classes=np.arange(len(sounds)))
         print(f"loss {network.loss_:.4f}", flush=True)
-    return Model(network.coefs_, network.intercepts_, sounds)
+    return network, sounds
+
+
+def save(file: Path, network: MLPClassifier, sounds: list[Phones]) -> None:
+    layers = {
+        f"layer{number}": np.vstack(layer).astype(np.float16)
+        for number, layer in enumerate(zip(network.coefs_, network.intercepts_, strict=True))
+    }
+    spelled = np.array([" ".join(phones) for phones in sounds])
+    np.savez_compressed(file, allow_pickle=False, sounds=spelled, **layers)
 
 
 if __name__ == "__main__":
-    fit(dictionary_words(held_out=False)).save(LETTER_TO_SOUND.path)
+    save(LETTER_TO_SOUND.path, *fit(dictionary_words(held_out=False)))

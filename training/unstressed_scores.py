@@ -19,7 +19,7 @@ from etl.features.sound import CONSONANT_FILES, VOWEL_FILES, log_odds
 from etl.features.sound.endings import ending_of
 from etl.features.sound.log_odds import CONSONANTS, STRESSED, UNSTRESSED, VOWELS, Table
 from etl.features.sound.scheme import shipped_model
-from etl.features.sound.syllables import LONGEST_CODA, coda_score, syllables_of, unpack
+from etl.features.sound.syllables import LONGEST_CODA, coda_score, syllables_of
 from gold.rhyme import (
     unparsed,
 )
@@ -37,6 +37,11 @@ class Syllable(NamedTuple):
 
 
 Line = tuple[Syllable, ...]
+
+
+def unpack(packed: int) -> list[int]:
+    """The codes of the consonants that `syllables.pack` made into one number."""
+    return [(packed >> shift & 31) - 1 for shift in range(0, packed.bit_length(), 5)]
 
 
 class Counts:

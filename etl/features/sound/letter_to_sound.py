@@ -5,8 +5,6 @@ none, one or two.
 """
 
 import functools
-from dataclasses import dataclass
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,49 +13,21 @@ from etl.features.sound import LETTER_TO_SOUND
 from etl.features.sound.pronunciation import Phones
 
 _BEFORE, _AFTER = 5, 7  # stress depends more on what follows
-_SYMBOLS = 27  # the letters, and "outside the word"
+SYMBOLS = 27  # the letters, and "outside the word"
 _WIDTH = _BEFORE + 1 + _AFTER
-INPUT_COUNT = _WIDTH * _SYMBOLS
 
 
-@dataclass
-class Model:
-    weights: list[NDArray[np.float32]]
-    biases: list[NDArray[np.float32]]
-    sounds: list[Phones]
-
-    def save(self, file: Path) -> None:
-        layers = {
-            f"layer{number}": np.vstack(layer).astype(np.float16)
-            for number, layer in enumerate(zip(self.weights, self.biases, strict=True))
-        }
-        sounds = np.array([" ".join(phones) for phones in self.sounds])
-        np.savez_compressed(file, allow_pickle=False, sounds=sounds, **layers)
-
-    @classmethod
-    def load(cls, file: Path) -> Model:
-        with np.load(file, allow_pickle=False) as stored:
+class _Network:
+    def __init__(self) -> None:
+        with np.load(LETTER_TO_SOUND.path, allow_pickle=False) as stored:
             layers = [stored[f"layer{n}"].astype(np.float32) for n in range(len(stored) - 1)]
-            sounds = [tuple(phones.split()) for phones in stored["sounds"].tolist()]
-        return cls([layer[:-1] for layer in layers], [layer[-1] for layer in layers], sounds)
+            self.sounds = [tuple(phones.split()) for phones in stored["sounds"].tolist()]
+        # Each layer's weights, and its biases.
+        self.layers = [(layer[:-1], layer[-1]) for layer in layers]
+        self.is_main = np.array([any(phone[-1] == "1" for phone in sound) for sound in self.sounds])
 
-    @functools.cached_property
-    def _has_main_stress(self) -> NDArray[np.bool_]:
-        return np.array([any(phone[-1] == "1" for phone in sound) for sound in self.sounds])
 
-    def pronounce(self, word: str) -> Phones:
-        signal = self.weights[0][active_inputs(word)].sum(axis=1) + self.biases[0]
-        for weights, biases in zip(self.weights[1:], self.biases[1:], strict=True):
-            signal = np.maximum(signal, 0) @ weights + biases
-
-        # Letters are read one by one, but a word has exactly one main stress: it goes where
-        # that costs least.
-        is_main = self._has_main_stress
-        stressed, others = np.where(is_main, signal, -np.inf), np.where(is_main, -np.inf, signal)
-        main = (stressed.max(axis=1) - others.max(axis=1)).argmax()
-        chosen = others.argmax(axis=1)
-        chosen[main] = stressed[main].argmax()
-        return tuple(phone for index in chosen for phone in self.sounds[index])
+_network = functools.cache(_Network)
 
 
 def active_inputs(word: str) -> NDArray[np.intp]:
@@ -66,14 +36,22 @@ def active_inputs(word: str) -> NDArray[np.intp]:
     padded[_BEFORE:-_AFTER] = np.frombuffer(word.encode("ascii"), np.uint8) - (ord("a") - 1)
     places = np.arange(_WIDTH)
     windows: NDArray[np.intp] = padded[np.arange(len(word))[:, None] + places]
-    return windows + places * _SYMBOLS
-
-
-@functools.cache
-def _model() -> Model:
-    return Model.load(LETTER_TO_SOUND.path)
+    return windows + places * SYMBOLS
 
 
 def guess(word: str) -> Phones:
     """The likeliest reading of a non-empty string of the letters a to z."""
-    return _model().pronounce(word)
+    network = _network()
+    (weights, biases), *later = network.layers
+    signal = weights[active_inputs(word)].sum(axis=1) + biases
+    for weights, biases in later:
+        signal = np.maximum(signal, 0) @ weights + biases
+
+    # Letters are read one by one, but a word has exactly one main stress: it goes where
+    # that costs least.
+    is_main = network.is_main
+    stressed, others = np.where(is_main, signal, -np.inf), np.where(is_main, -np.inf, signal)
+    main = (stressed.max(axis=1) - others.max(axis=1)).argmax()
+    chosen = others.argmax(axis=1)
+    chosen[main] = stressed[main].argmax()
+    return tuple(phone for index in chosen for phone in network.sounds[index])

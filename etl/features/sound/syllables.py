@@ -80,11 +80,6 @@ def pack(sounds: Codes) -> int:
     return packed
 
 
-def unpack(packed: int) -> list[int]:
-    """The consonants' codes."""
-    return [(packed >> shift & 31) - 1 for shift in range(0, packed.bit_length(), 5)]
-
-
 @njit(cache=True)
 def _split(sounds: Codes) -> Integers:
     columns = np.empty((6, len(sounds)), np.int64)
