@@ -22,14 +22,9 @@ _CONNECTIVES = {
     "discourse_connective": "connectives that join clauses",
 }
 
-
-def _count_name(*senses: str) -> str:
-    return "_then_".join(senses).lower().replace(" ", "_") + "_count"
-
-
 # Each class and type, and each ordered pair of classes and of types.
 _COUNT_NAMES = {
-    senses: _count_name(*senses)
+    senses: "_then_".join(senses).lower().replace(" ", "_") + "_count"
     for level in (TYPES_BY_CLASS, CLASS_OF)
     for length in (1, 2)
     for senses in product(level, repeat=length)

@@ -1,10 +1,9 @@
 """Thelwall's SentiStrength, line by line: its word lists and its rules."""
 
-import functools
 import io
 import re
 from collections.abc import Iterator
-from functools import partial
+from functools import lru_cache, partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -110,7 +109,7 @@ def _word(word: str, tables: StrengthTables) -> _Term:
     return _Term(plain, tables.strength(plain), len(word) - len(plain) >= 2)
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 16)
 def _terms(chunk: str, tables: StrengthTables) -> tuple[_Term, ...]:
     if tables.emoticons.get(chunk) and not chunk.isalnum():
         return (_Term(chunk, 2 * tables.emoticons[chunk]),)

@@ -1,7 +1,8 @@
 """Hutto and Gilbert's VADER, line by line."""
 
-import functools
 from collections.abc import Sequence
+from functools import cache, lru_cache, partial
+from itertools import batched
 from typing import Any
 
 from etl.annotate.lyric import Lyric
@@ -15,34 +16,25 @@ _WORD_LISTS = ("vader_lexicon.txt", "emoji_utf8_lexicon.txt", "vaderSentiment.py
 # VADER's time grows with the square of a line's length. No sung line is this long.
 _LONGEST_LINE_WORDS = 100
 _NEUTRAL = (0.0, 0.0, 1.0, 0.0)
+_CITATION = "Wurzinger 2017, 5.2.3; Hutto and Gilbert 2014"
+_declare = partial(Feature, sets=("SE",), citation=_CITATION, high=1, departure=LINE_DEPARTURE)
 
-FEATURES = tuple(
-    Feature(
-        name,
-        description,
-        ("SE",),
-        "Wurzinger 2017, 5.2.3; Hutto and Gilbert 2014",
-        low,
-        1,
-        LINE_DEPARTURE,
-    )
-    for name, low, description in (
-        ("vader_positive_ratio", 0, "Mean share of a line that VADER finds positive."),
-        ("vader_negative_ratio", 0, "Mean share of a line that VADER finds negative."),
-        ("vader_neutral_ratio", 0, "Mean share of a line that VADER finds neutral."),
-        ("vader_compound_score", -1, "Mean of the lines' overall VADER sentiment."),
-    )
+FEATURES = (
+    _declare("vader_positive_ratio", "Mean share of a line that VADER finds positive."),
+    _declare("vader_negative_ratio", "Mean share of a line that VADER finds negative."),
+    _declare("vader_neutral_ratio", "Mean share of a line that VADER finds neutral."),
+    _declare("vader_compound_score", "Mean of the lines' overall VADER sentiment.", low=-1),
 )
 
 
-@functools.cache
+@cache
 def _analyzer() -> Any:
     from vaderSentiment.vaderSentiment import SentimentIntensityAnalyzer
 
     return SentimentIntensityAnalyzer()
 
 
-@functools.lru_cache(maxsize=1 << 16)
+@lru_cache(maxsize=1 << 16)
 def _may_score(chunk: str) -> bool:
     """All of VADER's rules modify a word or emoji of its lexicons; without one, nothing scores."""
     from vaderSentiment.vaderSentiment import SentiText
@@ -65,8 +57,7 @@ def _score_line(text: str) -> Sequence[float]:
     chunks = text.split()
     if len(chunks) <= _LONGEST_LINE_WORDS:
         return _score_chunks(chunks)
-    starts = range(0, len(chunks), _LONGEST_LINE_WORDS)
-    parts = [_score_chunks(chunks[start : start + _LONGEST_LINE_WORDS]) for start in starts]
+    parts = [_score_chunks(part) for part in batched(chunks, _LONGEST_LINE_WORDS, strict=False)]
     return [sum(column) / len(parts) for column in zip(*parts, strict=True)]
 
 

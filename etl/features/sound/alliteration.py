@@ -1,7 +1,6 @@
 """Neighbouring content words that begin with the same consonant sound."""
 
-import functools
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -35,7 +34,7 @@ class _Run(NamedTuple):
     variety: int
 
 
-@functools.lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 17)
 def _opening(word: str) -> str | None:
     """A content word's first consonant, "" if it opens with a vowel; None for a stop word."""
     head = standard_word(word).partition("'")[0]

@@ -1,9 +1,8 @@
 """Letters and words that echo: "shiiiiine", "go go go", "burning turning"."""
 
-import functools
 from bisect import bisect_left
 from collections import Counter
-from functools import partial
+from functools import lru_cache, partial
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
@@ -59,7 +58,7 @@ class _Echoism(NamedTuple):
         return f"{self.kind}_{[*_LENGTHS][min(self.last - self.first, 3) - 1]}_ratio"
 
 
-@functools.lru_cache(maxsize=1 << 17)
+@lru_cache(maxsize=1 << 17)
 def _is_musical(word: str) -> bool:
     innovation = len(set(word)) / len(word)
     if innovation >= _SOFT_LIMIT or not word.replace("'", "").isalpha():

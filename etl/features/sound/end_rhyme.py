@@ -1,6 +1,7 @@
 """The end-rhyme scheme, which sees alternating and slant rhymes."""
 
 from collections import Counter
+from functools import partial
 
 from etl.annotate.lyric import Line, Lyric
 from etl.family import Evidence, Family, Feature, Findings, Span, ratio
@@ -20,19 +21,14 @@ _PATTERNS = {
     "abba": "enclosed",
     "abcb": "ballad",
 }
-
-
-def _share(name: str, description: str) -> Feature:
-    return Feature(name, description, ("EXTRA",), "versebase", high=1)
-
+_declare = partial(Feature, sets=("EXTRA",), citation="versebase")
+_share = partial(_declare, high=1)
 
 FEATURES = (
     _share("end_rhymed_line_ratio", "Share of lines that end-rhyme with a line at most four away."),
-    Feature(
+    _declare(
         "lines_per_end_rhyme",
         "Mean lines in a group that shares an end rhyme. NULL without an end rhyme.",
-        ("EXTRA",),
-        "versebase",
         low=2,
     ),
     *(

@@ -1,6 +1,7 @@
 """Readability formulas with the line as the sentence, since lyrics are hardly punctuated."""
 
 from collections import Counter
+from functools import partial
 
 from etl.annotate.lyric import Lyric
 from etl.family import Family, Feature, Findings
@@ -8,29 +9,25 @@ from etl.features.sound.pronunciation import PRONUNCIATION, syllable_count
 
 _HARD_WORD_SYLLABLES = 3
 _BY_LINE = "Each sung line counts as a sentence."
+_declare = partial(Feature, sets=("EXTRA",), departure=_BY_LINE)
 
 FEATURES = (
-    Feature(
+    _declare(
         "flesch_reading_ease",
         "Ease of reading from words per line and syllables per word. Over 90 is very easy.",
-        ("EXTRA",),
-        "Flesch 1948",
+        citation="Flesch 1948",
         low=None,
-        departure=_BY_LINE,
     ),
-    Feature(
+    _declare(
         "flesch_kincaid_grade",
         "US school grade needed, from words per line and syllables per word.",
-        ("EXTRA",),
-        "Kincaid et al. 1975",
+        citation="Kincaid et al. 1975",
         low=None,
-        departure=_BY_LINE,
     ),
-    Feature(
+    _declare(
         "gunning_fog_index",
         "Years of schooling needed, from words per line and the share of long words.",
-        ("EXTRA",),
-        "Gunning 1952",
+        citation="Gunning 1952",
         departure=f"{_BY_LINE} Every word of three or more syllables is long.",
     ),
 )

@@ -1,5 +1,8 @@
 """The eight values of repetitive structure."""
 
+from functools import partial
+from typing import Any
+
 from etl.annotate.lyric import Lyric
 from etl.family import Evidence, Family, Feature, Findings, Span, ratio
 from etl.features.structure.bare_words import Wording, line_wordings, word_tokens
@@ -7,20 +10,13 @@ from etl.features.structure.bare_words import Wording, line_wordings, word_token
 _ONE_STANZA = "NULL for a text of one stanza."
 _NO_BLOCK = "NULL without a block."
 _WORDS_ONLY = "Blank lines and punctuation are left out."
+_declare = partial(Feature, sets=("LI",), high=1, departure=_WORDS_ONLY)
 
 
-def _feature(
-    number: int,
-    name: str,
-    description: str,
-    *,
-    low: float = 0,
-    high: float | None = 1,
-    departure: str = _WORDS_ONLY,
-) -> Feature:
+def _feature(number: int, name: str, description: str, **own: Any) -> Feature:
     citation = f"Wurzinger 2017, 5.2.2, repetitive structures, no. {number}"
     grows = name in ("block_count", "unique_block_ratio", "line_type_token_ratio")
-    return Feature(name, description, ("LI",), citation, low, high, departure, grows)
+    return _declare(name, description, citation=citation, depends_on_length=grows, **own)
 
 
 FEATURES = (

@@ -6,6 +6,7 @@ head of a new one.
 """
 
 from collections import Counter
+from functools import partial
 from typing import NamedTuple
 
 from etl.annotate.lyric import Line, Lyric
@@ -29,31 +30,27 @@ _DEPARTURE = (
     "Chunks are read off spaCy's parse by rules, not found by OpenNLP. The rules never give UCP, "
     "a coordination of unlike phrases."
 )
-
-
-def _feature(name: str, description: str, low: float, high: float | None) -> Feature:
-    return Feature(name, description, ("SY",), "Wurzinger 2017, 5.2.4", low, high, _DEPARTURE)
-
+_declare = partial(Feature, sets=("SY",), citation="Wurzinger 2017, 5.2.4", departure=_DEPARTURE)
+_share = partial(_declare, high=1)
 
 FEATURES = (
     *(
-        _feature(f"chunk_{kind.lower()}_ratio", f"{kind} chunks ({meaning}) over tokens.", 0, 1)
+        _share(f"chunk_{kind.lower()}_ratio", f"{kind} chunks ({meaning}) over tokens.")
         for kind, meaning in _KINDS.items()
     ),
     *(
-        _feature(f"chunk_{group.lower()}_ratio", f"{', '.join(kinds)} chunks over tokens.", 0, 1)
+        _share(f"chunk_{group.lower()}_ratio", f"{', '.join(kinds)} chunks over tokens.")
         for group, kinds in _GROUPS.items()
     ),
     *(
-        _feature(
+        _declare(
             f"chunk_{kind.lower()}_mean_length",
             f"Tokens per {kind} chunk ({meaning}). NULL if there is none.",
-            1,
-            None,
+            low=1,
         )
         for kind, meaning in _KINDS.items()
     ),
-    _feature("chunk_mean_length", "Tokens per chunk of any kind.", 1, None),
+    _declare("chunk_mean_length", "Tokens per chunk of any kind.", low=1),
 )
 
 

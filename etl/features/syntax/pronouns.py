@@ -14,37 +14,29 @@ _GROUPS = {
     "we": "we us our ours ourselves",
     "they": "they them their theirs themselves",
 }
-_WURZINGER = "Wurzinger 2017, 5.2.4"
+_of_wurzinger = partial(Feature, sets=("SY",), citation="Wurzinger 2017, 5.2.4", high=1)
 _of_fang = partial(Feature, sets=("OR",), citation="Fang 2016, 4.5.2")
 _NEITHER = "NULL where neither side occurs; the formula would give 1."
 
 FEATURES = (
     *(
-        Feature(
+        _of_wurzinger(
             f"pronoun_{group}_ratio",
             f"Share of tokens that are one of: {', '.join(words.split())}.",
-            ("SY", "OR") if group == "you" else ("SY",),
-            _WURZINGER,
-            high=1,
+            sets=("SY", "OR") if group == "you" else ("SY",),
         )
         for group, words in _GROUPS.items()
     ),
-    Feature(
+    _of_wurzinger(
         "excentricity",
         "1 if first-person pronouns are at least twice as many as all others, 0 if at most "
         "half as many, else 0.5.",
-        ("SY",),
-        _WURZINGER,
-        high=1,
         departure=_NEITHER,
     ),
-    Feature(
+    _of_wurzinger(
         "i_versus_you",
         "1 if forms of I are at least twice as many as forms of you, 0 if at most half as "
         "many, else 0.5.",
-        ("SY",),
-        _WURZINGER,
-        high=1,
         departure=_NEITHER,
     ),
     _of_fang("first_person_ratio", "Share of tokens that are forms of I or we.", high=1),
