@@ -12,7 +12,7 @@ from etl.annotate.spelling import WORD, standard_word, straighten
 
 ENGLISH = "en"
 
-_LINE = re.compile(r"\S(?:[^\n]*\S)?")
+_LINE = re.compile(r"\S(?:[^\n]*\S)?")  # non-blank, without the white space around it
 # A single line longer than this is a text whose line breaks were lost.
 _LONGEST_LINE_WORDS = 25
 
@@ -91,11 +91,6 @@ class Line:
         return list(map(standard_word, self.words))
 
 
-def line_spans(text: str) -> list[tuple[int, int]]:
-    """Where the non-blank lines lie, without the white space around them."""
-    return [match.span() for match in _LINE.finditer(text)]
-
-
 def distinct_lines(text: str) -> list[str]:
     return list(dict.fromkeys(_LINE.findall(text)))
 
@@ -106,12 +101,12 @@ class Lyric:
     def __init__(
         self, text: str, distinct: Mapping[str, Line], song: SongContext | None = None
     ) -> None:
-        spans = line_spans(text)
+        found = list(_LINE.finditer(text))
         self.text = text
         self.language = ENGLISH  # its ISO 639-1 code
         self.song = song or SongContext()
-        self.lines = [distinct[text[start:end]] for start, end in spans]
-        self.offsets = [start for start, _ in spans]
+        self.lines = [distinct[line[0]] for line in found]
+        self.offsets = [line.start() for line in found]
         self._shared: dict[Callable[[Lyric], Any], Any] = {}
 
     @cached_property

@@ -26,7 +26,7 @@ _FORMS = {
     "it": "it its itself",
     "they": "they them their theirs themselves",
 }
-PARADIGM = {form: subject for subject, forms in _FORMS.items() for form in forms.split()}
+_PARADIGM = {form: subject for subject, forms in _FORMS.items() for form in forms.split()}
 SPEAKERS = frozenset({"i", "we", "you"})
 
 
@@ -65,8 +65,11 @@ def _is_filler(line: Line, token: int) -> bool:
     return line.norms[token] in _PET_NAMES or not is_noun(line, token)
 
 
-def paradigm(norm: str, tag: str) -> str | None:
-    """None for any other word, and for look-alikes: a coal mine, the US."""
-    if norm in ("mine", "us") and tag in ("NN", "NNP", "VB"):
-        return None
-    return PARADIGM.get(norm)
+def pronouns_in(line: Line) -> dict[int, str]:
+    """The paradigm of each personal pronoun, without look-alikes: a coal mine, the US."""
+    return {
+        token: _PARADIGM[norm]
+        for token, norm in enumerate(line.norms)
+        if norm in _PARADIGM
+        and not (norm in ("mine", "us") and line.tags[token] in ("NN", "NNP", "VB"))
+    }

@@ -8,7 +8,7 @@ from itertools import accumulate
 from statistics import fmean
 
 from etl.annotate.lyric import Line, Lyric
-from etl.features.discourse.nominals import PARADIGM, is_noun, paradigm
+from etl.features.discourse.nominals import is_noun, pronouns_in
 
 _STOPS = frozenset(".!?…")
 _CLOSERS = frozenset({")", "]", '"', "”", "'"})
@@ -41,13 +41,7 @@ class Syntax:
 
     @cached_property
     def pronouns(self) -> dict[int, str]:
-        """The paradigm of each token that is a personal pronoun."""
-        tags = self.line.tags
-        return {
-            token: word
-            for token, norm in enumerate(self.line.norms)
-            if norm in PARADIGM and (word := paradigm(norm, tags[token]))
-        }
+        return pronouns_in(self.line)
 
     @cached_property
     def children(self) -> list[list[int]]:

@@ -20,8 +20,6 @@ _MOST_BOOSTERS = 5
 _WORD_OR_MARKS = re.compile(rf"({WORD.pattern})|[.!?,;:]+", re.IGNORECASE)
 _STRETCH = re.compile(r"([a-z])\1{2,}")
 _REPEAT = re.compile(r"([a-z])\1+")
-# The commonest negator in songs is not on SentiStrength's list.
-_SUNG_NEGATOR = "ain't"
 _ARCHIVE = "SentiStrengthDataEnglishOctober2019.zip"
 
 FEATURES = (
@@ -60,8 +58,10 @@ class StrengthTables:
             self._terms = dict(_scored(files.read("SentimentLookupTable.txt").lower()))
             self.boosters = dict(_scored(files.read("BoosterWordList.txt")))
             self.emoticons = dict(_scored(files.read("EmoticonLookupTable.txt")))
-            self.negators = frozenset(files.read("NegatingWordList.txt").decode("latin-1").split())
+            negators = files.read("NegatingWordList.txt").decode("latin-1").split()
             idioms = dict(_scored(files.read("IdiomLookupTable.txt").lower()))
+        # The commonest negator in songs is not on SentiStrength's list.
+        self.negators = frozenset([*negators, "ain't"])
         # By their first two words, the longest first.
         self.idioms: dict[tuple[str, ...], list[tuple[list[str], int]]] = {}
         for idiom in sorted(idioms, key=len, reverse=True):
@@ -149,9 +149,7 @@ def _in_context(terms: list[_Term], index: int, tables: StrengthTables) -> int:
     if "!" in following and len(following) > 1:
         size += 1
     size = max(1, min(size, _STRONGEST))
-    if before >= 0 and (
-        terms[before].text in tables.negators or terms[before].text == _SUNG_NEGATOR
-    ):
+    if before >= 0 and terms[before].text in tables.negators:
         # Half as strong, rounded up, on a scale that starts at 1.
         return -(size // 2 + 1) if term.strength > 0 else -1
     return size if term.strength > 0 else -size
