@@ -94,6 +94,15 @@ def all_families() -> dict[str, Family]:
     return {family.name: family for family in found}
 
 
+def declared_catalog() -> list[dict[str, Any]]:
+    """The rows that `lyricsdb.catalog.read_catalog` would give, with no database."""
+    return [
+        row | {"in_default_models": family.in_default_models}
+        for family in all_families().values()
+        for row in family.catalog_rows()
+    ]
+
+
 def declared_evidence() -> dict[str, Evidence]:
     return {each.kind: each for family in all_families().values() for each in family.evidence}
 

@@ -10,7 +10,8 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from etl.analysis import Given, analyze_texts
-from etl.registry import installed_families
+from etl.registry import declared_catalog, installed_versions
+from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 
 
@@ -26,26 +27,19 @@ class LyricFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.clean = clean
 
     def fit(self, X: object, y: object = None) -> Self:
-        declared = [
-            (entry, feature)
-            for entry in installed_families()
-            if entry.version
-            for feature in entry.family.features
-        ]
+        versions = installed_versions()
+        catalog = pd.DataFrame(declared_catalog())
         # The acoustic values cannot come from a text.
-        known = {name for _, feature in declared for name in feature.sets} - {"AU"}
-        names = [self.sets] if isinstance(self.sets, str) else self.sets or known
-        wanted = {name if name in known else name.upper() for name in names}
-        if unknown := sorted(wanted - known):
-            raise UserError(f"No text features are in {unknown}. Choose from {sorted(known)}.")
-        chosen = [pair for pair in declared if wanted.intersection(pair[1].sets)]
-        self.feature_names_ = [feature.name for _, feature in chosen]
-        self.versions_ = {entry.family.name: entry.version for entry, _ in chosen}
+        catalog = catalog[catalog["family"].isin(versions.keys() - {"acoustic"})]
+        names = [self.sets] if isinstance(self.sets, str) else self.sets or catalog["family"]
+        chosen = catalog[resolve(catalog, *set(names)).features]
+        self.feature_names_ = list(chosen["name"])
+        self.versions_ = {family: versions[family] for family in chosen["family"]}
         return self
 
     def transform(self, X: Iterable[str | None] | pd.DataFrame) -> NDArray[np.float32]:
         check_is_fitted(self)
-        here = {entry.family.name: entry.version for entry in installed_families()}
+        here = installed_versions()
         if changed := [name for name, fitted in self.versions_.items() if here.get(name) != fitted]:
             raise UserError(f"These families changed since `fit`: {', '.join(changed)}. Fit again.")
         table = X if isinstance(X, pd.DataFrame) else pd.DataFrame(list(X))

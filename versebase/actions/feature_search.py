@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from etl.registry import all_families
+from etl.registry import all_families, declared_catalog
 from lyricsdb.catalog import resolve
 from lyricsdb.errors import UserError
 
@@ -35,7 +35,7 @@ def search(
     words: Sequence[str], *, feature_set: str | None = None, family: str | None = None
 ) -> list[Entry]:
     """The matches, never none: the feature of that very name, then names, then descriptions."""
-    entries = [row for declared in all_families().values() for row in declared.catalog_rows()]
+    entries = declared_catalog()
     catalog = pd.DataFrame(entries).assign(in_default_models=True)  # here, ALL is every feature
     names = (feature_set or "ALL", f"family:{family}" if family else "ALL")
     marks = [resolve(catalog, name).features for name in names]

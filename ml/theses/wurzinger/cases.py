@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from lyricsdb.catalog import resolve
 from ml.arrays import Array
 from ml.data.folds import DealtFolds, Draw
 from ml.data.loading import Loader, Skips, TooLittleData
@@ -34,10 +33,9 @@ def _with_sets(
     acoustic sets are dropped instead.
     """
     sets, corpus = options.selection.sets or features.SETS, data.corpus
-    acoustic = np.flatnonzero(resolve(corpus.catalog, "AU").features)
     members = set_members(corpus.catalog, sets, features.UNIONS)
-    reads_audio = [bool(marks[acoustic].any()) for marks in members]
-    has_audio = 2 * np.isfinite(corpus.values[:, acoustic]).sum(axis=1) > len(acoustic)
+    reads_audio = members[:, np.flatnonzero(corpus.of_families(["acoustic"]))].any(axis=1)
+    has_audio = corpus.has_audio()
     if not any(reads_audio) or has_audio.all():
         return data, sets
     if has_audio[data.members.indices].mean() >= 0.5:
