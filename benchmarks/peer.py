@@ -1,6 +1,6 @@
 """The peer's rate. It needs NumPy 1, so it runs in an environment of its own:
 
-python -m venv peer && peer/bin/pip install textdescriptives==2.8.4 'spacy>=3.8,<3.9'
+python3.12 -m venv peer && peer/bin/pip install textdescriptives==2.8.4 'spacy>=3.8,<3.9'
 peer/bin/python benchmarks/peer.py PIPELINE_FOLDER SONGS.csv
 """
 
