@@ -58,11 +58,14 @@ def _start_worker() -> None:
 
 @contextlib.contextmanager
 def _local_pool(size: int) -> Iterator[tuple[Executor, int]]:
+    others = set(multiprocessing.active_children())
     pool = ProcessPoolExecutor(size, multiprocessing.get_context("spawn"), _start_worker)
     try:
         yield pool, size
     except BaseException:
-        pool.kill_workers()
+        # Not `pool.kill_workers`, after which `shutdown` no longer waits for them to end.
+        for worker in set(multiprocessing.active_children()) - others:
+            worker.kill()
         raise
     finally:
         pool.shutdown(cancel_futures=True)
