@@ -1,4 +1,3 @@
-# onnxruntime, which embeddings and the tests need, has no build for a later Python.
 PYTHON ?= $(firstword $(shell command -v python$$(cat .python-version)) python3)
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --constraint constraints.txt --editable
@@ -29,8 +28,8 @@ constraints:
 		--no-header pyproject.toml --output-file constraints.txt
 
 $(BIN)/pip: .python-version
-	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info >= (3, 14) else \
-		"versebase needs Python 3.14 or later. Name one: make demo PYTHON=python3.14")'
+	@$(PYTHON) -c 'import sys; sys.exit(None if sys.version_info[:2] == (3, 14) else \
+		"versebase needs Python 3.14. Install it, or name it: make demo PYTHON=/path/to/python3.14")'
 	$(PYTHON) -m venv --clear .venv
 
 .venv/.installed: pyproject.toml constraints.txt | $(BIN)/pip

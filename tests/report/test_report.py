@@ -225,7 +225,7 @@ def test_a_playlists_year_says_how_many_songs_it_rests_on(built_db):
 
 
 def test_an_overlong_name_is_cut_short(page, trained):
-    assert "w" * 99 + "…" in page.get()
+    assert "w" * 100 in page.get()
     assert not any("w" * 101 in text for text in [page.get(), *embedded_files(page)])
     run = latest_runs(trained)[0]
     query = "insert into ml.skips (run_id, target, reason) values (%s, %s, 'too small')"

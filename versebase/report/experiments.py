@@ -6,7 +6,7 @@ import pandas as pd
 
 from lyricsdb.connection import Connection
 from lyricsdb.frames import read_frame
-from lyricsdb.process.terminal import clipped, printable
+from lyricsdb.process.terminal import printable
 from ml.names import BY_SIZE, PRESETS
 from versebase.pages import Figure, Panel, Part, Text
 from versebase.report import figures
@@ -51,7 +51,8 @@ _ESTIMATES = """
 
 
 def shortened(value: object, longest: int = _LONGEST_NAME) -> str:
-    return clipped(printable(value), longest)
+    text = printable(value)
+    return text if len(text) <= longest else text[:longest] + "…"
 
 
 def comparison(scores: Scores) -> list[Panel]:
