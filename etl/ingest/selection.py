@@ -63,9 +63,10 @@ def writes_decimal_commas(name: str, columns: Columns, head: Iterable[Sequence[s
     place = columns.find(name)
     if place is None:
         return False
-    if any(columns.places.get(measure) == place for measure in _MEASURES):
+    measures = {columns.places[name] for name in columns.places.keys() & _MEASURES}
+    if place in measures:
         return any("," in cells[place] for cells in head)
-    return has_decimal_comma(cells[place].strip() for cells in head)
+    return has_decimal_comma(cells[p].strip() for cells in head for p in (place, *measures))
 
 
 def _test(sign: str, wanted: str) -> Test:

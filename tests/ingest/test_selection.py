@@ -54,6 +54,11 @@ def test_where_reads_numbers_as_their_column_writes_them(tmp_path, column, cells
     assert "".join(titles(records_of(file, where=[column + where]))) == expected
 
 
+def test_a_measures_decimal_commas_show_that_points_group_thousands(tmp_path):
+    file = write(tmp_path, "a.csv", "artist;title;tempo;views\nA;a;120,5;12.345\nA;b;95;999\n")
+    assert titles(records_of(file, where=["views>=1000"])) == ["a"]
+
+
 @pytest.mark.parametrize(
     ("where", "message"),
     [
